@@ -1,0 +1,98 @@
+#include "image/deflate.hpp"
+
+#include "core/fail.hpp"
+
+#include <libdeflate.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#ifdef MURAL_HAS_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
+
+namespace mural {
+namespace {
+
+constexpr int small_level = 7;
+
+/// Clears the mark on the last block of `stream` and appends an empty stored block, which ends on a
+/// byte boundary. libdeflate cannot leave a stream open, and only decoding finds its last block.
+std::size_t reopen(std::uint8_t* stream, std::size_t size, Bytes& scratch) {
+    constexpr int unused_bits_mask = 7;
+    constexpr int in_last_block = 64;
+    constexpr int between_blocks = 128;
+
+    z_stream decoder{};
+    if (inflateInit2(&decoder, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+    decoder.next_in = stream;
+    decoder.avail_in = static_cast<uInt>(size);
+    const std::span<std::uint8_t> discarded = room_for(scratch, std::size_t{256} << 10);
+
+    std::size_t last_block_bit = 0;
+    std::size_t end_bit = 0;
+    while (end_bit == 0) {
+        decoder.next_out = discarded.data();
+        decoder.avail_out = static_cast<uInt>(discarded.size());
+        if (inflate(&decoder, Z_BLOCK) != Z_OK) break;
+        if ((decoder.data_type & between_blocks) == 0) continue;
+        const std::size_t bit = 8 * (size - decoder.avail_in) - (decoder.data_type & unused_bits_mask);
+        ((decoder.data_type & in_last_block) != 0 ? end_bit : last_block_bit) = bit;
+    }
+    inflateEnd(&decoder);
+    if (end_bit == 0) throw std::bad_alloc();  // The stream is sound, so only the decoder's memory can fail.
+
+    stream[last_block_bit / 8] &= ~(1U << (last_block_bit % 8));
+    if (8 * size - end_bit < 3) stream[size++] = 0;  // The stored block's header is three zero bits.
+    for (const std::uint8_t byte : {0x00, 0x00, 0xFF, 0xFF}) stream[size++] = byte;
+    return size;
+}
+
+}  // namespace
+
+Deflater::Deflater(Compression compression) : thorough_(nullptr, libdeflate_free_compressor) {
+#ifdef MURAL_HAS_ISAL
+    if (compression == Compression::fast) return;
+#endif
+    thorough_.reset(libdeflate_alloc_compressor(compression == Compression::fast ? 1 : small_level));
+    if (!thorough_) throw std::bad_alloc();
+}
+
+ByteSpan Deflater::zlib_stream(ByteSpan data) {
+    return compress(data, true);
+}
+
+ByteSpan Deflater::open_blocks(ByteSpan data) {
+    return compress(data, false);
+}
+
+ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
+    // At worst, data is stored as it is, with five bytes of header for each few thousand.
+    const std::span<std::uint8_t> output = room_for(output_, data.size() + data.size() / 256 + 1024);
+
+#ifdef MURAL_HAS_ISAL
+    if (!thorough_) {
+        isal_zstream stream;
+        isal_deflate_stateless_init(&stream);
+        stream.next_in = const_cast<std::uint8_t*>(data.data());  // Only read.
+        stream.avail_in = static_cast<std::uint32_t>(data.size());
+        stream.next_out = output.data();
+        stream.avail_out = static_cast<std::uint32_t>(output.size());
+        stream.level = 1;
+        stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+        stream.level_buf = room_for(workspace_, stream.level_buf_size).data();
+        stream.gzip_flag = as_zlib_stream ? IGZIP_ZLIB : IGZIP_DEFLATE;
+        stream.flush = as_zlib_stream ? NO_FLUSH : FULL_FLUSH;
+        stream.end_of_stream = as_zlib_stream ? 1 : 0;
+        const int status = isal_deflate_stateless(&stream);
+        if (status != COMP_OK) fail(ErrorCode::io, "ISA-L could not compress: status {}", status);
+        return output.first(stream.total_out);
+    }
+#endif
+
+    const auto compress = as_zlib_stream ? libdeflate_zlib_compress : libdeflate_deflate_compress;
+    const std::size_t size =
+        compress(thorough_.get(), data.data(), data.size(), output.data(), output.size() - 8);
+    if (size == 0) fail(ErrorCode::io, "libdeflate could not compress {} bytes", data.size());
+    return output.first(as_zlib_stream ? size : reopen(output.data(), size, workspace_));
+}
+
+}  // namespace mural

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "image/formats.hpp"
+
+namespace mural {
+
+/// One thread's JPEG encoder. `spec` must outlive it.
+class JpegEncoder {
+public:
+    explicit JpegEncoder(const FileSpec& spec);
+    ~JpegEncoder();
+
+    /// A whole file, which lasts until the next call. With a `restart_interval`, its header announces
+    /// a restart marker after that many blocks.
+    std::span<std::uint8_t> file(ImageView image, int restart_interval = 0);
+
+private:
+    struct Library;
+
+    const FileSpec& spec_;
+    Bytes profile_;
+    Bytes scratch_;
+    std::unique_ptr<Library> library_;
+};
+
+}  // namespace mural
