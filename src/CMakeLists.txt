@@ -45,3 +45,46 @@ mural_image_feature(JPEG LIBRARIES JPEG::JPEG mural_dependency::lcms SOURCES ima
 mural_image_feature(TIFF LIBRARIES TIFF::TIFF mural_dependency::lcms
     SOURCES image/icc.cpp image/tiff.cpp image/tiff_file.cpp)
 mural_image_feature(EXR LIBRARIES mural_dependency::exr SOURCES image/exr.cpp)
+
+if(NOT MURAL_BUILD_GL)
+    return()
+endif()
+
+# Only headers: the drivers are opened at run time.
+find_path(MURAL_GL_INCLUDE_DIR GL/glcorearb.h REQUIRED)
+find_path(MURAL_EGL_INCLUDE_DIR EGL/eglext.h REQUIRED)
+find_path(MURAL_X11_INCLUDE_DIR X11/Xlibint.h REQUIRED)
+
+mural_library(mural mural
+    platform/devices.cpp
+    platform/egl.cpp
+    platform/glx.cpp
+    platform/routes_linux.cpp
+    platform/surface_format.cpp
+    platform/x11.cpp
+    gl/context.cpp
+    gl/context_state.cpp
+    gl/draw_texture.cpp
+    gl/framebuffer.cpp
+    gl/framebuffer_target.cpp
+    gl/functions.cpp
+    gl/headless.cpp
+    gl/pbuffer_target.cpp
+    gl/pixel_source.cpp
+    gl/program.cpp
+    gl/readback.cpp
+    gl/render_target.cpp
+    gl/state_guard.cpp
+    gl/texture.cpp
+    gl/texture_lock.cpp
+    gl/export/color_stream.cpp
+    gl/export/export.cpp
+    gl/export/layer_stream.cpp
+    gl/export/layout.cpp
+    gl/export/outputs.cpp
+    gl/export/painter.cpp
+    gl/export/sweep.cpp)
+mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/screen.glsl
+    gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
+target_include_directories(mural SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${MURAL_EGL_INCLUDE_DIR} ${MURAL_X11_INCLUDE_DIR})
+target_link_libraries(mural PUBLIC mural::image PRIVATE Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+#include <dlfcn.h>
+
+namespace mural {
+
+/// A library that is opened at run time. It is never closed: drivers leave threads and exit handlers behind.
+class SharedLibrary {
+public:
+    /// Throws `no_driver`.
+    explicit SharedLibrary(const char* name) : name_(name), handle_(dlopen(name, RTLD_LAZY | RTLD_LOCAL)) {
+        if (handle_ == nullptr) fail(ErrorCode::no_driver, "{}", or_empty(dlerror()));
+    }
+
+    /// Whether the process has it already.
+    static bool is_loaded(const char* name) {
+        void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+        if (handle != nullptr) dlclose(handle);
+        return handle != nullptr;
+    }
+
+    /// Throws `no_driver`.
+    template <typename Function>
+    Function find(const char* symbol) const {
+        void* address = dlsym(handle_, symbol);
+        if (address == nullptr) fail(ErrorCode::no_driver, "{} has no {}", name_, symbol);
+        return reinterpret_cast<Function>(address);
+    }
+
+private:
+    const char* name_;
+    void* handle_;
+};
+
+}  // namespace mural
+
+/// Declares a member that points to the function of that name in `library`.
+#define MURAL_IMPORT(library, function) \
+    decltype(&::function) function = (library).find<decltype(&::function)>(#function)
