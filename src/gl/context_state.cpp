@@ -9,6 +9,9 @@
 namespace mural {
 namespace {
 
+/// No window system tells a context that another has taken its place on a thread.
+thread_local std::weak_ptr<ContextState> last_made_current;
+
 bool is_software(std::string_view renderer) {
     constexpr std::array names{"llvmpipe", "softpipe", "software rasterizer", "swiftshader", "basic render"};
     const std::string lower = lower_case(renderer);
@@ -121,19 +124,40 @@ NativeContext& ContextState::native() const {
 }
 
 void ContextState::make_current() {
-    if (!native().is_current() && !switch_contexts(current_native_context().get(), *native_)) {
-        if (thread_ != std::thread::id() && thread_ != std::this_thread::get_id())
-            fail_not_current("the context");
-        fail(ErrorCode::wrong_context, "the driver would not make the context current");
+    if (!native().is_current()) {
+        // Mesa's GLX would let two threads have one context, and they would then corrupt it.
+        const bool unguarded = role_ != Role::adopted && info_.backend == Backend::glx;
+        if (unguarded && is_on_another_thread()) fail_not_current("the context");
+        if (!switch_contexts(current_native_context().get(), *native_)) {
+            if (is_on_another_thread()) fail_not_current("the context");
+            fail(ErrorCode::wrong_context, "the driver would not make the context current");
+        }
     }
-    thread_ = std::this_thread::get_id();
+    claim_thread();
 }
 
 void ContextState::release() {
-    if (!is_current()) return;
-    finish_if_shared();
-    native_->release();
-    thread_ = std::thread::id();
+    if (is_current()) {
+        finish_if_shared();
+        native_->release();
+    }
+    leave_thread();
+}
+
+bool ContextState::is_on_another_thread() const {
+    const std::thread::id thread = thread_;
+    return thread != std::thread::id() && thread != std::this_thread::get_id();
+}
+
+void ContextState::claim_thread() {
+    const std::shared_ptr<ContextState> displaced = std::exchange(last_made_current, weak_from_this()).lock();
+    if (displaced) displaced->leave_thread();
+    thread_ = std::this_thread::get_id();
+}
+
+void ContextState::leave_thread() {
+    std::thread::id here = std::this_thread::get_id();
+    thread_.compare_exchange_strong(here, std::thread::id());
 }
 
 /// Another context is sure to see only what has been completed.
@@ -187,8 +211,7 @@ ContextState& ContextState::require_sharing(std::string_view what) {
 
 void ContextState::fail_not_current(std::string_view what) const {
     if (!native_) fail(ErrorCode::stale_object, "{} cannot be used: its context has been destroyed", what);
-    const std::thread::id thread = thread_;
-    if (thread != std::thread::id() && thread != std::this_thread::get_id()) {
+    if (is_on_another_thread()) {
         fail(ErrorCode::wrong_thread,
              "{} is in use on another thread: release() the context there, then make it current here", what);
     }
@@ -212,6 +235,7 @@ void ContextState::discard(ObjectKind kind, std::uintptr_t name) noexcept {
 ContextSwitch::ContextSwitch(ContextState& context) {
     if (context.native().is_current()) return;
     previous_ = current_native_context();
+    displaced_ = last_made_current;
     context.make_current();
     context_ = context.shared_from_this();
 }
@@ -220,6 +244,8 @@ ContextSwitch::~ContextSwitch() {
     if (!context_) return;
     context_->release();
     if (previous_) static_cast<void>(switch_contexts(current_native_context().get(), *previous_));
+    if (const auto displaced = displaced_.lock(); displaced && displaced->is_current())
+        displaced->claim_thread();
 }
 
 GlObject::GlObject(ContextState& context, ObjectKind kind)

@@ -71,13 +71,16 @@ private:
     ContextState* collect_garbage();
     [[noreturn]] void fail_not_current(std::string_view what) const;
     void finish_if_shared();
+    [[nodiscard]] bool is_on_another_thread() const;
+    void claim_thread();
+    void leave_thread();
 
     std::unique_ptr<NativeContext> native_;
     Role role_;
     ContextInfo info_;
     Gl gl_;
     std::shared_ptr<Group> group_;
-    /// Where mural last made it current. It only words errors: the driver knows the truth.
+    /// Where mural last made it current. The host may since have made another current there.
     std::atomic<std::thread::id> thread_;
     std::map<std::type_index, std::shared_ptr<void>> cache_;
 };
@@ -93,6 +96,7 @@ public:
 private:
     std::shared_ptr<ContextState> context_;  ///< Null if nothing was switched.
     std::unique_ptr<NativeContext> previous_;
+    std::weak_ptr<ContextState> displaced_;
 };
 
 /// Owns the name of a GL object.

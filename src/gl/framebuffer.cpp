@@ -70,7 +70,9 @@ int Renderbuffer::allocate(const Gl& gl, GLenum internal_format, Size size, int 
         gl.RenderbufferStorage(GL_RENDERBUFFER, internal_format, size.width, size.height);
     } else {
         gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, internal_format, size.width, size.height);
-        gl.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &samples);
+        // With only the EXT extensions, Mesa rejects the question.
+        if (gl.version >= 30 || gl.has("GL_ARB_framebuffer_object"))
+            gl.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &samples);
     }
     return samples;
 }

@@ -167,7 +167,7 @@ private:
         };
         StateGuard guard(gl());
         guard.enable(GL_SCISSOR_TEST, false);
-        if (gl().version >= 30) guard.enable(GL_RASTERIZER_DISCARD, false);
+        guard.rasterize();
         guard.bind_framebuffer(finished_.name());
         gl().BindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_.name());
         // A blit reads one attachment and writes all that are selected. Going down leaves 0 as the read

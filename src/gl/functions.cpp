@@ -57,6 +57,8 @@ Gl::Gl(const Loader& loader, Features allowed) {
         load(PixelTransferf, loader, "glPixelTransferf");
         load(Rectf, loader, "glRectf");
     }
+    if (!is_es() && version >= 30) load(ClampColor, loader, "glClampColor");
+    if (!is_es() && (version >= 45 || has("GL_ARB_clip_control"))) load(ClipControl, loader, "glClipControl");
 
     // ARB_framebuffer_object has the core names.
     const auto framebuffers_or = [&](std::string_view extension) -> std::optional<std::string> {
@@ -71,6 +73,13 @@ Gl::Gl(const Loader& loader, Features allowed) {
     MURAL_GL_GROUP(MURAL_GL_LEVEL_QUERY, core_if(!is_es() || version >= 31))
     MURAL_GL_GROUP(MURAL_GL_3_3, core_if(is_modern()))
     MURAL_GL_GROUP(MURAL_GL_INDEXED_MASKS, core_if(version >= (is_es() ? 32 : 30)))
+    if (!is_es() && version < 30 && has("GL_EXT_draw_buffers2")) {
+        load(ColorMaski, loader, "glColorMaskIndexedEXT");
+        load(Disablei, loader, "glDisableIndexedEXT");
+        load(Enablei, loader, "glEnableIndexedEXT");
+        load(GetBooleani_v, loader, "glGetBooleanIndexedvEXT");
+        load(IsEnabledi, loader, "glIsEnabledIndexedEXT");
+    }
     MURAL_GL_GROUP(MURAL_GL_VIEWPORT_ARRAY, core_if(!is_es() && version >= 41))
     MURAL_GL_GROUP(MURAL_GL_FENCES, core_if(is_es() || version >= 32 || has("GL_ARB_sync")))
 

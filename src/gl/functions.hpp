@@ -33,7 +33,7 @@
     X(Uniform1ui)
 /// In OpenGL 3.3 and in OpenGL ES 3.0.
 #define MURAL_GL_3_3(X) X(BindSampler) X(DrawArraysInstanced) X(DrawElementsInstanced) X(VertexAttribDivisor)
-#define MURAL_GL_INDEXED_MASKS(X) X(ColorMaski) X(GetBooleani_v)
+#define MURAL_GL_INDEXED_MASKS(X) X(ColorMaski) X(Disablei) X(Enablei) X(GetBooleani_v) X(IsEnabledi)
 #define MURAL_GL_VIEWPORT_ARRAY(X) X(ViewportIndexedfv)
 #define MURAL_GL_FRAMEBUFFERS(X) \
     X(BindFramebuffer) X(BindRenderbuffer) X(CheckFramebufferStatus) X(DeleteFramebuffers) X(DeleteRenderbuffers) \
@@ -63,6 +63,9 @@ struct Gl {
 #define MURAL_GL_MEMBER(name) decltype(&::gl##name) name = nullptr;
     MURAL_GL_ALL(MURAL_GL_MEMBER)
 #undef MURAL_GL_MEMBER
+    // Only on the desktop: from 3.0, and from 4.5 or by extension.
+    decltype(&::glClampColor) ClampColor = nullptr;
+    decltype(&::glClipControl) ClipControl = nullptr;
     // Only in the compatibility profile.
     void(APIENTRY* PixelTransferf)(GLenum name, GLfloat value) = nullptr;
     void(APIENTRY* Rectf)(GLfloat x1, GLfloat y1, GLfloat x2, GLfloat y2) = nullptr;

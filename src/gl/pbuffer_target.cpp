@@ -37,7 +37,8 @@ private:
     bool bound_ = false;
 };
 
-/// Whether the driver's render-to-texture works. Mesa's reports success and then samples zeros.
+/// Whether the driver's render-to-texture works. Mesa's reports success, and then samples zeros or, on zink,
+/// has the picture upside down.
 class BindingProbe {
 public:
     explicit BindingProbe(ContextState& owner) : works(!owner.gl().is_es() && probe(owner)) {}
@@ -46,19 +47,24 @@ public:
 
 private:
     static bool probe(ContextState& owner) {
-        using Pixel = std::array<std::uint8_t, 4>;
-        constexpr Pixel magenta{255, 0, 255, 255};
-        Pbuffer pbuffer(owner, {1, 1}, {}, true);
+        using Pixels = std::array<std::uint8_t, 8>;
+        constexpr Size size{1, 2};
+        constexpr Pixels green_below_magenta{0, 255, 0, 255, 255, 0, 255, 255};
+        Pbuffer pbuffer(owner, size, {}, true);
         const Gl& gl = pbuffer.context().gl();
         {
             const ContextSwitch current(pbuffer.context());
             gl.ClearColor(1, 0, 1, 1);
             gl.Clear(GL_COLOR_BUFFER_BIT);
+            gl.Enable(GL_SCISSOR_TEST);
+            gl.Scissor(0, 0, 1, 1);
+            gl.ClearColor(0, 1, 0, 1);
+            gl.Clear(GL_COLOR_BUFFER_BIT);
         }
-        const TextureState texture(owner, {.size = {1, 1}});
+        const TextureState texture(owner, {.size = size});
         if (!pbuffer.bind(owner.gl(), texture)) return false;
 
-        Pixel sampled{};
+        Pixels sampled{};
         {
             StateGuard guard(owner.gl());
             guard.pack(0, 0);
@@ -69,10 +75,10 @@ private:
         pbuffer.release();
 
         // A pass need not clear, so the picture must also outlast the release.
-        Pixel kept{};
+        Pixels kept{};
         const ContextSwitch current(pbuffer.context());
-        gl.ReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, kept.data());
-        return sampled == magenta && kept == magenta;
+        gl.ReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, kept.data());
+        return sampled == green_below_magenta && kept == sampled;
     }
 };
 

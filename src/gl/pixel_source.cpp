@@ -74,9 +74,28 @@ PixelSource::PixelSource(ContextState& current, const ReadRequest& request, Reso
              "cannot read {} from a framebuffer of {}: give a rectangle inside it", rect_, attachment.size);
     }
     if (!depth_) guard_.read_buffer(is_window_ ? window_buffer(gl_) : point_);
-    // A window resolves itself when it is read.
-    if (!is_window_ && gl_.integer(GL_SAMPLE_BUFFERS) > 0)
-        resolve(current, attachment, kept != nullptr ? *kept : own_buffer_);
+    if (gl_.integer(GL_SAMPLE_BUFFERS) == 0) return;
+
+    ResolveBuffer& buffer = kept != nullptr ? *kept : own_buffer_;
+    if (!is_window_) {
+        resolve(current, attachment, buffer);
+    } else if (!depth_ && !current.info().hardware && gl_.BlitFramebuffer != nullptr) {
+        resolve_software_window(current, attachment.size, buffer);
+    }
+}
+
+/// A window should resolve itself when it is read, but llvmpipe hands over the first sample.
+void PixelSource::resolve_software_window(ContextState& current, Size size, ResolveBuffer& buffer) {
+    constexpr GLenum red_bits = 0x0D52;  // Of all but the core profile.
+    constexpr GLenum alpha_bits = 0x0D55;
+    const auto bits = [this](GLenum in_core, GLenum elsewhere) {
+        return gl_.api == Api::core ? attachment_parameter(in_core) : gl_.integer(elsewhere);
+    };
+    if (bits(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE, red_bits) != 8) return;
+    const GLenum format = bits(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE, alpha_bits) > 0 ? GL_RGBA8 : GL_RGB8;
+    if (gl_.has_srgb_switch) guard_.enable(GL_FRAMEBUFFER_SRGB, false);
+    resolve(current, {size, format}, buffer);
+    is_window_ = false;
 }
 
 int PixelSource::attachment_parameter(GLenum name) const {
@@ -128,7 +147,7 @@ void PixelSource::resolve(ContextState& current, Attachment attachment, ResolveB
     resolved_ = GlObject(current, ObjectKind::framebuffer);
     guard_.bind_framebuffer(resolved_.name());
     guard_.enable(GL_SCISSOR_TEST, false);
-    if (gl_.version >= 30) guard_.enable(GL_RASTERIZER_DISCARD, false);
+    guard_.rasterize();
     if (!depth_) point_ = GL_COLOR_ATTACHMENT0;
     buffer.storage->attach(gl_, point_);
     select_color_attachments(gl_, depth_ ? 0 : 1);

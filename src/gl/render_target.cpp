@@ -43,7 +43,7 @@ void clear_target(const Gl& gl, const TargetState& target, const Clear& clear) {
     guard.write_all_colors(colors);
     guard.write_depth(true);
     guard.write_all_stencil_bits();
-    if (gl.version >= 30) guard.enable(GL_RASTERIZER_DISCARD, false);
+    guard.rasterize();
     gl.Clear(buffers);
     for (int i = 0; i < colors && clear.color && gl.ClearBufferuiv != nullptr; ++i) {
         constexpr std::array<GLuint, 4> zeros{};

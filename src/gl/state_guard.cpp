@@ -46,6 +46,12 @@ void set_enabled(const Gl& gl, GLenum capability, bool on) {
     if ((gl.IsEnabled(capability) == GL_TRUE) != on) (on ? gl.Enable : gl.Disable)(capability);
 }
 
+int index_count(const Gl& gl, GLenum capability) {
+    if (capability == GL_BLEND && gl.IsEnabledi != nullptr) return gl.integer(GL_MAX_DRAW_BUFFERS);
+    if (capability == GL_SCISSOR_TEST && gl.ViewportIndexedfv != nullptr) return gl.integer(GL_MAX_VIEWPORTS);
+    return 1;
+}
+
 void set_viewport(const Gl& gl, const std::array<float, 4>& box) {
     // glViewport would round a fractional viewport, and overwrite all the others.
     if (gl.ViewportIndexedfv != nullptr) return gl.ViewportIndexedfv(0, box.data());
@@ -67,10 +73,15 @@ StateGuard::~StateGuard() {
 }
 
 void StateGuard::enable(GLenum capability, bool on) {
-    undo_.emplace_back([this, capability, was = gl_.IsEnabled(capability) == GL_TRUE] {
-        set_enabled(gl_, capability, was);
-    });
-    set_enabled(gl_, capability, on);
+    const bool was = gl_.IsEnabled(capability) == GL_TRUE;
+    // The switch below also reaches the draw buffers or viewports that differ from the first.
+    for (int index = 1, count = was != on ? index_count(gl_, capability) : 0; index < count; ++index) {
+        if ((gl_.IsEnabledi(capability, index) == GL_TRUE) == was) continue;
+        undo_.emplace_back(
+            [set = was ? gl_.Disablei : gl_.Enablei, capability, index] { set(capability, index); });
+    }
+    undo_.emplace_back([this, capability, was] { set_enabled(gl_, capability, was); });
+    if (was != on) (on ? gl_.Enable : gl_.Disable)(capability);
 }
 
 void StateGuard::bind_framebuffer(GLuint name) {
@@ -214,15 +225,26 @@ void StateGuard::blend_over(GLenum source_color_factor) {
     gl_.BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
 }
 
+void StateGuard::rasterize() {
+    if (gl_.version >= 30 || gl_.has("GL_EXT_transform_feedback")) enable(GL_RASTERIZER_DISCARD, false);
+}
+
 void StateGuard::draw_plainly() {
     for (const GLenum capability : {GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER, GL_POLYGON_OFFSET_FILL,
                                     GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_STENCIL_TEST}) {
         enable(capability, false);
     }
-    if (gl_.version >= 30) enable(GL_RASTERIZER_DISCARD, false);
-    if (gl_.has_srgb_switch && !gl_.is_es()) enable(GL_FRAMEBUFFER_SRGB, false);
+    rasterize();
+    if (gl_.version >= (gl_.is_es() ? 31 : 32) || gl_.has("GL_ARB_texture_multisample"))
+        enable(GL_SAMPLE_MASK, false);
+    if (gl_.has_srgb_switch) enable(GL_FRAMEBUFFER_SRGB, false);
     if (gl_.is_es()) return;
 
+    if (gl_.ClipControl != nullptr) {
+        undo_.emplace_back([this, origin = gl_.integer(GL_CLIP_ORIGIN),
+                            depth = gl_.integer(GL_CLIP_DEPTH_MODE)] { gl_.ClipControl(origin, depth); });
+        gl_.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    }
     enable(GL_COLOR_LOGIC_OP, false);
     enable(GL_POLYGON_SMOOTH, false);
     for (int i = 0, count = gl_.integer(GL_MAX_CLIP_DISTANCES); i < count; ++i)
@@ -248,6 +270,10 @@ void StateGuard::pack(GLuint buffer, int row_length) {
     pixel_store(GL_PACK_SKIP_ROWS, 0);
     if (!gl_.is_es()) pixel_store(GL_PACK_SWAP_BYTES, 0);
     if (gl_.has_pack_invert) pixel_store(pack_invert_mesa, 0);
+    if (gl_.ClampColor != nullptr && gl_.integer(GL_CLAMP_READ_COLOR) == GL_TRUE) {
+        undo_.emplace_back([this] { gl_.ClampColor(GL_CLAMP_READ_COLOR, GL_TRUE); });
+        gl_.ClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
+    }
     plain_pixel_transfer();
 }
 

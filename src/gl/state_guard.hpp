@@ -46,6 +46,8 @@ public:
     void keep_face_culling();
     /// Enables blending that adds, with these factors for the source's colour and alpha.
     void blend_over(GLenum source_color_factor);
+    /// Turns off rasterizer discard, which also stops clears and blits.
+    void rasterize();
     /// Turns off all that could discard or alter the fragments of a filled triangle, but the scissor test.
     void draw_plainly();
 

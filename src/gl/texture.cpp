@@ -198,8 +198,14 @@ TextureBinding::~TextureBinding() {
 
 void TextureBinding::release() {
     if (!guard_) return;
-    if (!context_->is_current()) guard_->abandon();
-    guard_.reset();
+    if (context_->is_current()) {
+        const int active = context_->gl().integer(GL_ACTIVE_TEXTURE);
+        guard_.reset();
+        context_->gl().ActiveTexture(active);
+    } else {
+        guard_->abandon();
+        guard_.reset();
+    }
     --texture_->bindings;
 }
 

@@ -60,9 +60,9 @@ std::string GpuNodes::problem(std::span<const Device> devices) const {
         return "CUDA_VISIBLE_DEVICES hides this machine's GPU";
     }
     if (nvidia_) {
-        return "this machine has an NVIDIA GPU, but no EGL driver reaches it. That takes libEGL_nvidia.so.0 "
-               "and "
-               "its 10_nvidia.json in /usr/share/glvnd/egl_vendor.d; in a container, set "
+        return "this machine has an NVIDIA GPU, but no EGL driver reaches it. That takes "
+               "libEGL_nvidia.so.0 and its 10_nvidia.json in /usr/share/glvnd/egl_vendor.d; in a container, "
+               "set "
                "NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility";
     }
     if (render_nodes_.empty()) return "";

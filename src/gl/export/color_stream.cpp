@@ -39,6 +39,8 @@ public:
         guard.draw_plainly();
         guard.write_all_colors(1);
         guard.bind_for_sampling(0, source.name());
+        context.gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        context.gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         if (srgb) context.gl().TexParameteri(GL_TEXTURE_2D, srgb_decode, skip_decode);
         guard.use_program(program_.name());
         set_uniforms(program_);

@@ -1,6 +1,7 @@
 #include <mural/assembler.hpp>
 
 #include "core/stopwatch.hpp"
+#include "gl/context_state.hpp"
 #include "gl/export/stream.hpp"
 
 namespace mural {
@@ -110,10 +111,12 @@ private:
     /// Solves device z = (p10 z + p14) / (p11 z + p15) for the eye's z, which is negative in front of it.
     void linearise(MutableImageView depth) const {
         const MatrixD& p = projection_;
+        const Gl& gl = context_.state()->gl();
+        const bool from_zero = gl.ClipControl != nullptr && gl.integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE;
         for (int y = 0; y < depth.size.height; ++y) {
             auto* z = samples_of<float>(depth, y);
             for (int x = 0; x < depth.size.width; ++x) {
-                const double device = 2.0 * z[x] - 1;
+                const double device = from_zero ? z[x] : 2.0 * z[x] - 1;
                 z[x] = z[x] < 1 ? static_cast<float>((device * p[15] - p[14]) / (device * p[11] - p[10])) : 0;
             }
         }

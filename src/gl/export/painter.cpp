@@ -77,9 +77,8 @@ Drawn Painter::attempt(Tile& tile) {
         gl.GetIntegerv(GL_VIEWPORT, now.data());
         if (Rect{now[0], now[1], now[2], now[3]} != viewport) {
             fail(ErrorCode::invalid_argument,
-                 "the draw callback changed the viewport, so every tile would show the whole picture: leave "
-                 "it "
-                 "alone, or use CropMethod::projection");
+                 "the draw callback changed the viewport, so every tile would show the whole picture: "
+                 "leave it alone, or use CropMethod::projection");
         }
     }
     // Coverage must scale the stored colour as it scales alpha, or outlines get a pale fringe.

@@ -21,4 +21,9 @@ void main() {
 #else
 in vec2 place;
 layout(location = 0) out vec4 result;
+
+// texelFetch decodes an sRGB texture even when told to skip that. The texture's filter must be GL_NEAREST.
+vec4 stored_at(sampler2D picture, ivec2 texel) {
+    return textureLod(picture, (vec2(texel) + 0.5) / vec2(textureSize(picture, 0)), 0.0);
+}
 #endif

@@ -8,7 +8,7 @@ const int no_alpha = 0;
 const int premultiplied = 2;
 
 vec4 light_at(ivec2 texel) {
-    vec4 value = texelFetch(picture, texel, 0);
+    vec4 value = stored_at(picture, texel);
     if (alpha == no_alpha) value.a = 1.0;
     if (alpha == premultiplied && !encoded) return value;
     if (alpha == premultiplied && value.a > 0.0) value.rgb /= value.a;
