@@ -48,7 +48,10 @@ struct TextureOptions {
 
 enum class LockMode {
     read_only,
-    write_discard,  ///< The old pixels are not fetched. Write every pixel of the rectangle.
+    /// The old pixels are not fetched: write every pixel of the rectangle. It does not wait for a GPU.
+    /// llvmpipe first finishes the draws that sample the texture, unless all of one without mipmaps is
+    /// locked.
+    write_discard,
     read_write,
 };
 

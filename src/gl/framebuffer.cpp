@@ -63,6 +63,17 @@ void select_color_attachments(const Gl& gl, int count) {
     gl.ReadBuffer(buffers.front());
 }
 
+void TargetSizes::remember(GLuint framebuffer, std::weak_ptr<const Size> size) {
+    std::erase_if(sizes_, [](const auto& entry) { return entry.second.expired(); });
+    sizes_[framebuffer] = std::move(size);
+}
+
+Size TargetSizes::of(GLuint framebuffer) const {
+    const auto found = sizes_.find(framebuffer);
+    const std::shared_ptr<const Size> size = found != sizes_.end() ? found->second.lock() : nullptr;
+    return size ? *size : Size{};
+}
+
 int Renderbuffer::allocate(const Gl& gl, GLenum internal_format, Size size, int samples) {
     StateGuard guard(gl);
     guard.bind_renderbuffer(object_.name());

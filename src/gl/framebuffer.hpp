@@ -22,6 +22,20 @@ std::vector<GLenum> attachment_points(const FormatTraits& traits, int color);
 /// Draws to the first `count` colour attachments of the framebuffer that is bound, and reads from the first.
 void select_color_attachments(const Gl& gl, int count);
 
+/// The sizes of a context's render targets, as OpenGL ES 3.0 cannot be asked for a texture's.
+class TargetSizes {
+public:
+    explicit TargetSizes(ContextState& /*context*/) {}
+
+    /// It is forgotten when `size` expires, which may happen on any thread.
+    void remember(GLuint framebuffer, std::weak_ptr<const Size> size);
+    /// Empty for a framebuffer of the host's.
+    [[nodiscard]] Size of(GLuint framebuffer) const;
+
+private:
+    std::map<GLuint, std::weak_ptr<const Size>> sizes_;
+};
+
 class Renderbuffer {
 public:
     explicit Renderbuffer(ContextState& context) : object_(context, ObjectKind::renderbuffer) {}

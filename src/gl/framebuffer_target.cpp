@@ -204,7 +204,12 @@ std::shared_ptr<TargetState> make_framebuffer_target(ContextState& owner, const 
         fail(ErrorCode::too_large, "{} colour attachments are past the driver's limit of {}",
              options.colors.size(), info.max_color_attachments);
     }
-    return std::make_shared<FramebufferTarget>(owner, options, std::move(colors));
+    auto target = std::make_shared<FramebufferTarget>(owner, options, std::move(colors));
+    if (owner.gl().GetTexLevelParameteriv == nullptr) {
+        owner.cached<TargetSizes>().remember(target->finished_framebuffer(),
+                                             std::shared_ptr<const Size>(target, &target->size));
+    }
+    return target;
 }
 
 }  // namespace mural

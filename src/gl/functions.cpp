@@ -73,11 +73,18 @@ Gl::Gl(const Loader& loader, Features allowed) {
     MURAL_GL_GROUP(MURAL_GL_LEVEL_QUERY, core_if(!is_es() || version >= 31))
     MURAL_GL_GROUP(MURAL_GL_3_3, core_if(is_modern()))
     MURAL_GL_GROUP(MURAL_GL_INDEXED_MASKS, core_if(version >= (is_es() ? 32 : 30)))
+    if (is_es() && version < 32 && has("GL_OES_draw_buffers_indexed")) {
+        load(ColorMaski, loader, "glColorMaskiOES");
+        load(Disablei, loader, "glDisableiOES");
+        load(Enablei, loader, "glEnableiOES");
+        load(GetIntegeri_v, loader, "glGetIntegeri_v");
+        load(IsEnabledi, loader, "glIsEnablediOES");
+    }
     if (!is_es() && version < 30 && has("GL_EXT_draw_buffers2")) {
         load(ColorMaski, loader, "glColorMaskIndexedEXT");
         load(Disablei, loader, "glDisableIndexedEXT");
         load(Enablei, loader, "glEnableIndexedEXT");
-        load(GetBooleani_v, loader, "glGetBooleanIndexedvEXT");
+        load(GetIntegeri_v, loader, "glGetIntegerIndexedvEXT");
         load(IsEnabledi, loader, "glIsEnabledIndexedEXT");
     }
     MURAL_GL_GROUP(MURAL_GL_VIEWPORT_ARRAY, core_if(!is_es() && version >= 41))

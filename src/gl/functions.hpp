@@ -33,7 +33,7 @@
     X(Uniform1ui)
 /// In OpenGL 3.3 and in OpenGL ES 3.0.
 #define MURAL_GL_3_3(X) X(BindSampler) X(DrawArraysInstanced) X(DrawElementsInstanced) X(VertexAttribDivisor)
-#define MURAL_GL_INDEXED_MASKS(X) X(ColorMaski) X(Disablei) X(Enablei) X(GetBooleani_v) X(IsEnabledi)
+#define MURAL_GL_INDEXED_MASKS(X) X(ColorMaski) X(Disablei) X(Enablei) X(GetIntegeri_v) X(IsEnabledi)
 #define MURAL_GL_VIEWPORT_ARRAY(X) X(ViewportIndexedfv)
 #define MURAL_GL_FRAMEBUFFERS(X) \
     X(BindFramebuffer) X(BindRenderbuffer) X(CheckFramebufferStatus) X(DeleteFramebuffers) X(DeleteRenderbuffers) \

@@ -67,8 +67,12 @@ PixelSource::PixelSource(ContextState& current, const ReadRequest& request, Reso
     point_ = depth_ ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0 + request.attachment;
 
     const Attachment attachment =
-        is_window_ ? Attachment{current.native().current_surface_size()} : describe_attachment();
+        is_window_ ? Attachment{current.native().current_surface_size()} : describe_attachment(current);
     rect_ = request.rect == Rect{} ? Rect::of(attachment.size) : request.rect;
+    if (request.rect == Rect{} && rect_.empty()) {
+        fail(ErrorCode::invalid_argument,
+             "the driver does not tell this framebuffer's size: give a rectangle");
+    }
     if (rect_.empty() || (!attachment.size.empty() && !Rect::of(attachment.size).contains(rect_))) {
         fail(ErrorCode::invalid_argument,
              "cannot read {} from a framebuffer of {}: give a rectangle inside it", rect_, attachment.size);
@@ -106,7 +110,7 @@ int PixelSource::attachment_parameter(GLenum name) const {
 }
 
 /// The size stays empty for a layer of an array or a face of a cube.
-PixelSource::Attachment PixelSource::describe_attachment() const {
+PixelSource::Attachment PixelSource::describe_attachment(ContextState& current) const {
     const int kind = attachment_parameter(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
     if (kind == GL_NONE) {
         fail(ErrorCode::invalid_argument, "the framebuffer has no {}",
@@ -121,7 +125,9 @@ PixelSource::Attachment PixelSource::describe_attachment() const {
         gl_.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &size.width);
         gl_.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &size.height);
         gl_.GetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_INTERNAL_FORMAT, &format);
-    } else if (gl_.GetTexLevelParameteriv != nullptr) {
+    } else if (gl_.GetTexLevelParameteriv == nullptr) {
+        size = current.cached<TargetSizes>().of(gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING));
+    } else {
         const int level = attachment_parameter(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
         const GLenum target = gl_.integer(GL_SAMPLE_BUFFERS) > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
         guard.bind_texture(name, target);

@@ -52,7 +52,7 @@ private:
     };
 
     [[nodiscard]] int attachment_parameter(GLenum name) const;
-    [[nodiscard]] Attachment describe_attachment() const;
+    [[nodiscard]] Attachment describe_attachment(ContextState& current) const;
     void resolve(ContextState& current, Attachment attachment, ResolveBuffer& buffer);
     void resolve_software_window(ContextState& current, Size size, ResolveBuffer& buffer);
     void read(const ReadLayout& layout, GLuint buffer, int row_length, void* destination) const;

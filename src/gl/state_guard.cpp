@@ -170,7 +170,7 @@ void StateGuard::clear_values(Color color, float depth, int stencil) {
 }
 
 void StateGuard::write_all_colors(int attachments) {
-    using Mask = std::array<GLboolean, 4>;
+    using Mask = std::array<GLint, 4>;
     constexpr Mask all{GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE};
     const bool indexed = gl_.ColorMaski != nullptr;
     const auto set = [this, indexed](int index, Mask mask) {
@@ -178,8 +178,8 @@ void StateGuard::write_all_colors(int attachments) {
         gl_.ColorMask(mask[0], mask[1], mask[2], mask[3]);
     };
     for (int index = 0; index < (indexed ? attachments : 1); ++index) {
-        Mask was = query<GLboolean, 4>(gl_.GetBooleanv, GL_COLOR_WRITEMASK);
-        if (index > 0) gl_.GetBooleani_v(GL_COLOR_WRITEMASK, index, was.data());
+        Mask was = query<GLint, 4>(gl_.GetIntegerv, GL_COLOR_WRITEMASK);
+        if (index > 0) gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, index, was.data());
         if (was == all) continue;
         undo_.emplace_back([set, index, was] { set(index, was); });
         set(index, all);

@@ -117,8 +117,12 @@ TEST_P(Colors, DeepSamplesKeepTheirPrecisionAndRange) {
     NEEDS_MODERN_GL();
     for (const int supersample : {1, 2}) {
         RenderOptions options{.size = {7, 3}, .supersample = supersample, .sample = Sample::u16};
-        const Image deep = saved(options, [](const Tile&) { clear({12'345.0F / 65'535, 0, 1}); });
-        EXPECT_NEAR(sample_at<std::uint16_t>(deep.view(), 6, 2), 12'345, 2);
+        const auto draw = [](const Tile&) { clear({12'345.0F / 65'535, 0, 1}); };
+        if (has_16_bit_color()) {
+            EXPECT_NEAR(sample_at<std::uint16_t>(saved(options, draw).view(), 6, 2), 12'345, 2);
+        } else {
+            EXPECT_FAILS(unsupported, "RGBA16", saved(options, draw));
+        }
 
         options.transfer = GetParam();
         for (const Sample sample : {Sample::f16, Sample::f32}) {

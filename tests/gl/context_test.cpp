@@ -24,6 +24,7 @@ TEST_F(Contexts, ThisRunHasTheDriverThatItNames) {
     if (driver().version != 0) {
         EXPECT_EQ(info.version, driver().version);
     }
+    EXPECT_EQ(info.hardware, driver().name == "zink_as_gpu");
     EXPECT_EQ(info.features.fences, driver().version != 31);
 }
 
@@ -96,7 +97,7 @@ TEST_F(Contexts, AnImpossibleRequestIsRefusedByName) {
 }
 
 TEST_F(Contexts, HardwareOnlyRefusesASoftwareRendererByName) {
-    SKIP_UNLESS(!driver().name.empty(), "this run may be on a GPU");
+    SKIP_UNLESS(!driver().name.empty() && driver().name != "zink_as_gpu", "this run may count as on a GPU");
     EXPECT_FALSE(context.info().hardware);
     EXPECT_FAILS(no_device, context.info().renderer, Context::headless(on_driver({.hardware_only = true})));
 }

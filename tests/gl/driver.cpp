@@ -31,13 +31,15 @@ std::string software_device() {
 }  // namespace
 
 const Driver& driver() {
-    static constexpr std::array<Driver, 8> drivers{{
+    static constexpr std::array<Driver, 10> drivers{{
         {},
         {"llvmpipe_egl", Backend::egl, Api::core, "llvmpipe"},
         {"llvmpipe_glx", Backend::glx, Api::compatibility, "llvmpipe"},
         {"softpipe", Backend::egl, Api::core, "softpipe"},
         {"zink", Backend::egl, Api::core, "zink"},
+        {"zink_as_gpu", Backend::egl, Api::core, "pretend-GPU"},
         {"gles", Backend::egl, Api::es, "llvmpipe"},
+        {"gles_3_0", Backend::egl, Api::es, "llvmpipe", 30},
         {"2_1", Backend::egl, Api::compatibility, "llvmpipe", 21},
         {"3_1", Backend::egl, Api::compatibility, "llvmpipe", 31},
     }};
@@ -66,6 +68,10 @@ void GlTest::TearDown() {
 
 bool GlTest::is_modern() const {
     return context.info().api == Api::es || context.info().version >= 33;
+}
+
+bool GlTest::has_16_bit_color() const {
+    return context.info().api != Api::es || context.has_extension("GL_EXT_texture_norm16");
 }
 
 int gl_integer(GLenum name) {

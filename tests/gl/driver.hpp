@@ -43,6 +43,7 @@ protected:
 
     /// Whether it has GLSL 3.30 or GLSL ES 3.00, and with that integer and float attachments.
     [[nodiscard]] bool is_modern() const;
+    [[nodiscard]] bool has_16_bit_color() const;
 
     Context context = Context::headless(on_driver());
     TempFolder folder;

@@ -61,6 +61,7 @@ TEST_F(Exporting, ProgressRisesToTheWholePictureEvenOverTwoSweeps) {
         std::vector<std::int64_t> done;
         MemorySink depth(six_tiles.size, depth_pixels);
         six_tiles.supersample = supersample;
+        six_tiles.transfer = Transfer::direct;
         six_tiles.layers = {.depth = depth, .projection = Frustum{}.perspective_matrix()};
         six_tiles.on_progress = [&](const Progress& progress) {
             EXPECT_EQ(progress.pixels_total, 600);

@@ -58,7 +58,7 @@ TEST_P(OddHost, IsUntouchedByTexturesLocksAndBindings) {
     Texture borrowed = Texture::borrow(guest, texture.name(), {.size = {3, 2}});
     EXPECT_EQ(texel(borrowed, 2, 0), bytes_of(red));
     EXPECT_EQ(texel(borrowed, 2, 1), bytes_of(green));
-    EXPECT_FAILS(invalid_argument, "not 9 x 9", Texture::borrow(guest, texture.name(), {.size = {9, 9}}));
+    EXPECT_FAILS(invalid_argument, "not the name", Texture::borrow(guest, 999, {.size = {9, 9}}));
     const TextureBinding binding = texture.bind(1);
 }
 

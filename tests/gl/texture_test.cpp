@@ -18,9 +18,10 @@ Texture two_rows(const Context& context, Rgba second, TextureFormat format = Tex
 
 TEST_F(Textures, WhatALockWritesIsReadBackExactlyInEveryColourFormat) {
     std::vector formats{TextureFormat::rgba8, TextureFormat::srgba8};
+    if (has_16_bit_color()) formats.push_back(TextureFormat::rgba16);
     if (is_modern()) {
-        formats.insert(formats.end(), {TextureFormat::rgba16, TextureFormat::rgba16f, TextureFormat::rgba32f,
-                                       TextureFormat::r32f, TextureFormat::r32ui});
+        formats.insert(formats.end(), {TextureFormat::rgba16f, TextureFormat::rgba32f, TextureFormat::r32f,
+                                       TextureFormat::r32ui});
     }
     for (const TextureFormat format : formats) {
         SCOPED_TRACE(static_cast<int>(format));
@@ -150,9 +151,14 @@ TEST_F(Textures, TheHostsTextureIsBorrowedAndNeverDeleted) {
     Texture again = Texture::borrow(context, name, {.size = {2, 1}});
     EXPECT_EQ(texel(again, 1, 0), bytes_of(blue));
 
-    EXPECT_FAILS(invalid_argument, "not 3 x 1", Texture::borrow(context, name, {.size = {3, 1}}));
     EXPECT_FAILS(invalid_argument, "not the name", Texture::borrow(context, 0, {.size = {2, 1}}));
     EXPECT_FAILS(invalid_argument, "not the name", Texture::borrow(context, name + 50, {.size = {2, 1}}));
+}
+
+TEST_F(Textures, OneCannotBeBorrowedAtAnotherSize) {
+    SKIP_UNLESS(driver().name != "gles_3_0", "OpenGL ES 3.0 cannot tell a texture's size");
+    const Texture texture(context, {.size = {2, 1}});
+    EXPECT_FAILS(invalid_argument, "not 3 x 1", Texture::borrow(context, texture.name(), {.size = {3, 1}}));
 }
 
 TEST_F(Textures, ABindingLastsForItsScopeAndLeavesTheActiveUnitToTheHost) {
