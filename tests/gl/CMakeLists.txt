@@ -30,6 +30,11 @@ mural_driver_test(llvmpipe_egl)
 mural_driver_test(llvmpipe_glx)
 mural_driver_test(softpipe GALLIUM_DRIVER=softpipe)
 mural_driver_test(zink MESA_LOADER_DRIVER_OVERRIDE=zink)
+# A name that is no software renderer's makes mural take the paths that are for GPUs.
+mural_driver_test(zink_as_gpu MESA_LOADER_DRIVER_OVERRIDE=zink force_gl_renderer=pretend-GPU)
 mural_driver_test(gles)
+mural_driver_test(gles_3_0 MESA_GLES_VERSION_OVERRIDE=3.0)
 mural_driver_test(2_1 MESA_EXTENSION_OVERRIDE=-GL_ARB_framebuffer_object)
 mural_driver_test(3_1 MESA_EXTENSION_OVERRIDE=-GL_ARB_sync)
+
+add_subdirectory(../examples ../examples)
