@@ -88,3 +88,7 @@ mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/s
     gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
 target_include_directories(mural SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${MURAL_EGL_INCLUDE_DIR} ${MURAL_X11_INCLUDE_DIR})
 target_link_libraries(mural PUBLIC mural::image PRIVATE Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})
+
+if(MURAL_BUILD_SCENE)
+    add_subdirectory(scene)
+endif()

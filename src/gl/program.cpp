@@ -21,11 +21,13 @@ std::string log_of(GLuint object, decltype(Gl::GetShaderInfoLog) get_log) {
 
 }  // namespace
 
-Program::Program(ContextState& context, std::initializer_list<std::string_view> parts)
+Program::Program(ContextState& context, std::initializer_list<std::string_view> parts, bool has_geometry)
     : gl_(&context.gl()), object_(context, ObjectKind::program) {
     std::string logs;
-    for (const auto& [stage, macro] :
-         {std::pair{GL_VERTEX_SHADER, "VERTEX"}, {GL_FRAGMENT_SHADER, "FRAGMENT"}}) {
+    for (const auto& [stage, macro] : {std::pair{GL_VERTEX_SHADER, "VERTEX"},
+                                       {GL_GEOMETRY_SHADER, "GEOMETRY"},
+                                       {GL_FRAGMENT_SHADER, "FRAGMENT"}}) {
+        if (stage == GL_GEOMETRY_SHADER && !has_geometry) continue;
         const std::string source = fmt::format("{}#define {}\n{}\n{}", version_lines(*gl_), macro,
                                                embedded::srgb_glsl, fmt::join(parts, "\n"));
         const char* text = source.c_str();

@@ -8,11 +8,11 @@
 
 namespace mural {
 
-/// A shader program from one text, which is compiled twice: with `VERTEX` defined, and with `FRAGMENT`.
+/// A shader program from one text, which is compiled with `VERTEX`, `GEOMETRY` or `FRAGMENT` defined.
 class Program {
 public:
     /// `parts` are joined after the version line that suits the context. Throws `gl_error` with the log.
-    Program(ContextState& context, std::initializer_list<std::string_view> parts);
+    Program(ContextState& context, std::initializer_list<std::string_view> parts, bool has_geometry = false);
 
     [[nodiscard]] GLuint name() const { return object_.name(); }
 

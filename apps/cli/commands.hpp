@@ -1,0 +1,66 @@
+#pragma once
+
+#include "shard.hpp"
+
+#include <mural/scene.hpp>
+
+#include <variant>
+
+namespace cli {
+
+enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
+
+struct InfoCommand {
+    mural::ContextOptions context;
+    bool json = false;
+};
+
+/// The files that one picture goes to. Only `color` is needed.
+struct Outputs {
+    std::string color;
+    std::string preview;
+    std::string depth;
+    std::string normals;
+    std::string ids;
+};
+
+/// What changes from frame to frame.
+struct Motion {
+    int turntable = 0;
+    std::optional<double> time;
+    /// -1 stands for all.
+    std::vector<int> animations;
+    double frame_rate = 30;
+};
+
+struct RenderCommand {
+    /// With none, the built-in scene. `-` stands for a list on standard input.
+    std::vector<std::string> models;
+    std::string asset_root;
+    std::optional<mural::scene::Point> up;
+
+    /// These names may have placeholders.
+    Outputs outputs;
+    std::string reference;
+    double reference_threshold = 0.005;
+
+    mural::ContextOptions context;
+    mural::RenderOptions picture;
+    mural::scene::CameraRequest camera;
+    mural::scene::Look look;
+    std::string hdri_file;
+    Motion motion;
+
+    Shard shard;
+    bool skip_existing = false;
+    bool print_camera = false;
+    bool stats = false;
+};
+
+/// A command to run, or the status to leave with after help or a mistake has been printed.
+std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv);
+
+ExitStatus run(const InfoCommand& command);
+ExitStatus run(RenderCommand command);
+
+}  // namespace cli

@@ -1,0 +1,284 @@
+#include "commands.hpp"
+#include "messages.hpp"
+#include "values.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace cli {
+namespace {
+
+constexpr mural::Size default_size{1920, 1080};
+constexpr double default_dpi = 300;
+constexpr int default_samples = 4;
+
+/// Adds flags to one section of a command's help.
+class Section {
+public:
+    Section(CLI::App& command, std::string title) : command_(command), title_(std::move(title)) {}
+
+    /// `parse` turns the flag's text into its value.
+    template <typename Value, typename Parse>
+    CLI::Option* value(const std::string& name, const std::string& form, Value& value, Parse parse,
+                       const std::string& help) {
+        return add(name, form, help, [&value, parse](const std::string& text) { value = parse(text); });
+    }
+
+    CLI::Option* text(const std::string& name, const std::string& form, std::string& value,
+                      const std::string& help) {
+        return add(name, form, help, [&value](const std::string& text) { value = text; });
+    }
+
+    template <typename Value>
+    CLI::Option* integer(const std::string& name, Value& value, int lowest, int highest,
+                         const std::string& help) {
+        return add(name, "N", help, [&value, lowest, highest](const std::string& text) {
+            const int number = parse_integers(text, "", 1, "a whole number")[0];
+            if (number < lowest || number > highest)
+                throw UsageError("{} is not between {} and {}", number, lowest, highest);
+            value = number;
+        });
+    }
+
+    template <typename Value>
+    CLI::Option* number(const std::string& name, const std::string& form, Value& value, double lowest,
+                        double highest, const std::string& help) {
+        return add(name, form, help, [&value, lowest, highest](const std::string& text) {
+            const double number = parse_number(text);
+            if (number < lowest || number > highest)
+                throw UsageError("{} is not between {} and {}", number, lowest, highest);
+            value = number;
+        });
+    }
+
+    template <typename Value, typename Choice = Value>
+    CLI::Option* choice(const std::string& name, Value& value,
+                        const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
+        std::string form;
+        for (const auto& [word, meaning] : choices) form += (form.empty() ? "" : "|") + word;
+        return add(name, form, help, [&value, choices, form](const std::string& text) {
+            const auto found = std::find_if(choices.begin(), choices.end(),
+                                            [&](const auto& choice) { return choice.first == text; });
+            if (found == choices.end()) throw UsageError("'{}' is not one of {}", text, form);
+            value = found->second;
+        });
+    }
+
+    CLI::Option* flag(const std::string& name, bool& value, const std::string& help) {
+        return command_.add_flag(name, value, help)->group(title_);
+    }
+
+private:
+    CLI::Option* add(const std::string& name, const std::string& form, const std::string& help,
+                     const std::function<void(const std::string&)>& take) {
+        const auto take_or_name_flag = [name, take](const std::string& text) {
+            try {
+                take(text);
+            } catch (const std::runtime_error& error) {
+                throw UsageError("{}: {}", name, error.what());
+            }
+        };
+        return command_.add_option_function<std::string>(name, take_or_name_flag, help)
+            ->type_name(form)
+            ->group(title_)
+            ->take_last();
+    }
+
+    CLI::App& command_;
+    std::string title_;
+};
+
+void add_device_flags(CLI::App& command, mural::ContextOptions& context) {
+    using enum mural::Backend;
+    Section section(command, "Device");
+    section.choice("--rendering-backend", context.backend,
+                   {{"auto", automatic}, {"egl", egl}, {"glx", glx}, {"wgl", wgl}},
+                   "How to reach the driver");
+    section.text("--device", "D", context.device, "An index, part of a name, a UUID, a DRM node or cuda:N");
+    section.flag("--hardware-only", context.hardware_only, "Fail rather than draw on the CPU");
+}
+
+/// Flags that only mean something together.
+struct Sheet {
+    std::string paper;
+    bool landscape = false;
+    bool no_background = false;
+};
+
+void add_size_flags(CLI::App& command, mural::RenderOptions& picture, Sheet& sheet) {
+    Section section(command, "Size");
+    auto* size = section.value("--size,--resolution", "WxH", picture.size, parse_size,
+                               "In pixels; 1920x1080 unless told");
+    auto* paper =
+        section
+            .text("--paper", "NAME", sheet.paper, "A0 to A6, B0 to B6, Letter, Legal, Tabloid or 600x400mm")
+            ->excludes(size);
+    section.number("--dpi", "N", picture.file.dpi, 1, 100'000,
+                   "Pixels to the inch; with --paper, 300 unless told");
+    section.flag("--landscape", sheet.landscape, "Turn the paper on its side")->needs(paper);
+    section.value("--region", "X,Y,W,H", picture.region, parse_rect, "Save only this part of the picture");
+    section.integer("--msaa", picture.samples, 0, 256, "Samples a pixel; 4 unless told, and 0 is off");
+    section.integer("--supersample", picture.supersample, 1, 16, "Draw this many times as large, and shrink");
+    section.value("--tile", "WxH", picture.tile, parse_size, "The size of the parts that are drawn");
+}
+
+void add_file_flags(CLI::App& command, RenderCommand& render) {
+    using mural::FileFormat;
+    using mural::Sample;
+    mural::FileOptions& file = render.picture.file;
+    Section section(command, "Output");
+    section.text("-o,--output", "FILE", render.outputs.color,
+                 "png tif jpg exr bmp dzi raw mp4 webm gif, or - for standard output; it may hold {model} "
+                 "and {frame:4}");
+    section.choice<std::optional<FileFormat>, FileFormat>("--format", file.format,
+                                                          {{"png", FileFormat::png},
+                                                           {"tiff", FileFormat::tiff},
+                                                           {"jpeg", FileFormat::jpeg},
+                                                           {"exr", FileFormat::exr},
+                                                           {"bmp", FileFormat::bmp},
+                                                           {"dzi", FileFormat::deep_zoom},
+                                                           {"raw", FileFormat::raw}},
+                                                          "Instead of the extension's");
+    section.choice<std::optional<Sample>, Sample>(
+        "--bit-depth", render.picture.sample,
+        {{"8", Sample::u8}, {"16", Sample::u16}, {"half", Sample::f16}, {"float", Sample::f32}},
+        "For each channel");
+    section.choice("--compression", file.compression,
+                   {{"fast", mural::Compression::fast}, {"small", mural::Compression::small}},
+                   "Both are lossless");
+    section.integer("--quality", file.quality, 1, 100, "For JPEG; 90 unless told");
+    section.flag("--pyramid", file.pyramid, "A tiled TIFF with every zoom level");
+    section.text("--preview", "FILE", render.outputs.preview, "A small copy from the same pass");
+    section.integer("--preview-size", render.picture.preview_size, 1, mural::max_image_side,
+                    "Its longer side; 1024 unless told");
+    section.text("--depth", "FILE", render.outputs.depth, "Depth in the model's units: tif or exr");
+    section.text("--normals", "FILE", render.outputs.normals, "Normals in the model's axes: tif, exr or png");
+    section.text("--ids", "FILE", render.outputs.ids, "Each object's number: tif, exr or png");
+    section.integer("--threads", file.threads, 0, 1024, "Threads that compress; one a core unless told");
+}
+
+void add_camera_flags(CLI::App& command, RenderCommand& render) {
+    mural::scene::CameraRequest& camera = render.camera;
+    Section section(command, "Camera");
+    section.value("--camera-position", "X,Y,Z", camera.position, parse_point,
+                  "Without it, the model fills the picture");
+    section.value("--camera-focal-point", "X,Y,Z", camera.focal_point, parse_point, "What it looks at");
+    section.value("--camera-view-up", "X,Y,Z", camera.view_up, parse_direction, "What is up in the picture");
+    section.number("--camera-view-angle", "DEG", camera.view_angle, 1e-9, 179.9, "Vertical; 30 unless told");
+    section.value("--camera-azimuth-angle", "DEG", camera.azimuth, parse_number,
+                  "To the right, from the front or the position");
+    section.value("--camera-elevation-angle", "DEG", camera.elevation, parse_number, "Upward, likewise");
+    section.flag("--camera-orthographic", camera.orthographic, "No perspective");
+    section.integer("--camera-index", camera.index, 0, INT32_MAX, "One of the model's own cameras, from 0");
+    section.value("--up", "AXIS", render.up, parse_direction,
+                  "The model's up, such as +Z; its format's unless told");
+    section.flag("--print-camera", render.print_camera, "Print the flags that repeat this view");
+}
+
+void add_look_flags(CLI::App& command, RenderCommand& render, Sheet& sheet) {
+    mural::scene::Look& look = render.look;
+    Section section(command, "Look");
+    section.value("--background-color", "COLOR", look.background, parse_color,
+                  "A name, #RRGGBB, or R,G,B from 0 to 1");
+    auto* none = section.flag("--no-background", sheet.no_background, "Leave it transparent");
+    section.value("--color", "COLOR", look.color, parse_color, "Replaces every material's base colour");
+    auto* hdri = section.text("--hdri-file", "FILE", render.hdri_file, "A panorama that lights the model");
+    section.flag("--hdri-skybox", look.skybox, "Show it behind the model")->needs(hdri)->excludes(none);
+    section.flag("--ambient-occlusion", look.ambient_occlusion, "Darken creases");
+    section.flag("--edges", look.edges, "Draw the sides of polygons");
+    section.number("--line-width", "W", look.line_width, 1e-3, 250,
+                   "In thousandths of the picture's shorter side");
+    section.number("--point-size", "W", look.point_size, 1e-3, 250,
+                   "Likewise; enough to close the gaps unless told");
+}
+
+void add_batch_flags(CLI::App& command, RenderCommand& render) {
+    Motion& motion = render.motion;
+    const auto parse_indices = [](const std::string& text) {
+        return parse_integers(text, ",", 1 + std::count(text.begin(), text.end(), ','),
+                              "a list of whole numbers, such as 0,2");
+    };
+    Section section(command, "Many pictures");
+    section.integer("--turntable", motion.turntable, 1, 1'000'000,
+                    "One turn of the model in this many frames");
+    section.value("--animation-time", "SECONDS", motion.time, parse_number,
+                  "The pose to show, or to start from");
+    section.value("--animation-indices", "I,J", motion.animations, parse_indices,
+                  "Which animations play: 0 unless told, -1 for all");
+    section.number("--frame-rate", "N", motion.frame_rate, 0.01, 1000, "Frames a second; 30 unless told");
+    section.flag("--skip-existing", render.skip_existing, "Leave pictures that are there, to resume a run");
+    section.value("--shard", "K/N|auto", render.shard, parse_shard,
+                  "Do one of N shares; auto asks Open MPI or Slurm");
+    auto* reference =
+        section.text("--reference", "FILE", render.reference, "Fail if the picture differs from this one");
+    section
+        .number("--reference-threshold", "RMS", render.reference_threshold, 0, 1,
+                "By more than this; 0.005 unless told")
+        ->needs(reference);
+    section.flag("--stats", render.stats, "Print where the time went, as JSON, on standard error");
+}
+
+void apply(const Sheet& sheet, RenderCommand& render) try {
+    mural::RenderOptions& picture = render.picture;
+    if (sheet.no_background) render.look.background = mural::transparent;
+    if (!sheet.paper.empty()) {
+        if (picture.file.dpi == 0) picture.file.dpi = default_dpi;
+        picture.size = mural::paper_size(sheet.paper, picture.file.dpi, sheet.landscape);
+    }
+    mural::output_size(picture);
+} catch (const mural::Error& error) {
+    throw UsageError("{}", error.what());
+}
+
+}  // namespace
+
+std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv) {
+    CLI::App app("mural gets pixels out of OpenGL: offscreen, embedded, at any size.", "mural");
+    app.set_version_flag("--version", "mural " MURAL_VERSION);
+    app.get_formatter()->column_width(36);
+    app.require_subcommand(0, 1);
+
+    RenderCommand render;
+    render.picture = {.size = default_size, .samples = default_samples};
+    Sheet sheet;
+    CLI::App& render_app =
+        *app.add_subcommand("render", "Draw 3D files into pictures of any size, or into videos");
+    // A callback keeps the parser from reading brackets in a name as a list.
+    render_app
+        .add_option(
+            "MODEL", CLI::callback_t([&](const CLI::results_t& names) {
+                render.models = names;
+                return true;
+            }),
+            "glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX or DAE; - reads a list; none shows the built-in scene")
+        ->expected(0, -1)
+        ->allow_extra_args();
+    Section(render_app, "Options")
+        .text("--asset-root", "FOLDER", render.asset_root, "Let models use the files under this folder too");
+    add_file_flags(render_app, render);
+    add_size_flags(render_app, render.picture, sheet);
+    add_camera_flags(render_app, render);
+    add_look_flags(render_app, render, sheet);
+    add_batch_flags(render_app, render);
+    add_device_flags(render_app, render.context);
+
+    InfoCommand info;
+    CLI::App& info_app =
+        *app.add_subcommand("info", "Show back ends, devices and limits, and why any is unavailable");
+    info_app.add_flag("--json", info.json, "Print JSON");
+    add_device_flags(info_app, info.context);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return done;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError("{}\nRun it with --help for the flags.", error.what());
+    }
+    if (info_app.parsed()) return info;
+    if (!render_app.parsed()) throw UsageError("name a command\n{}", app.help());
+    apply(sheet, render);
+    return render;
+}
+
+}  // namespace cli

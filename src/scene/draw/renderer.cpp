@@ -1,0 +1,140 @@
+#include <mural/render_target.hpp>
+#include <mural/scene/renderer.hpp>
+
+#include "core/fail.hpp"
+#include "scene/draw/shot.hpp"
+#include "scene/view.hpp"
+
+namespace mural::scene {
+namespace {
+
+constexpr int deepest_nesting = 64;
+constexpr float widest_line = 250;
+/// A larger texture has fine enough pixels, and its samples would take too much memory.
+constexpr std::int64_t largest_multisampled = std::int64_t{1536} * 1536;
+
+/// Draws each render-to-texture node when a material first asks for it.
+class NodePainter {
+public:
+    NodePainter(Store& store, const Scene& scene, const Look& look, double scale)
+        : store_(store), scene_(scene), look_(look), scale_(scale) {}
+
+    const Texture& texture_of(NodeId id) {
+        if (id >= scene_.nodes.size() || !scene_.nodes[id].render_to_texture) {
+            fail(ErrorCode::bad_model, "a material uses node {}, which does not render to a texture", id);
+        }
+        const auto [entry, is_new] = textures_.try_emplace(id);
+        if (entry->second) return *entry->second;
+        if (!is_new)
+            fail(ErrorCode::bad_model,
+                 "the render-to-texture nodes form a cycle: node {} shows its own picture", id);
+        if (++depth_ > deepest_nesting)
+            fail(ErrorCode::too_large, "render-to-texture nodes nest more than {} deep", deepest_nesting);
+        entry->second = paint(id, *scene_.nodes[id].render_to_texture);
+        --depth_;
+        return *entry->second;
+    }
+
+    NodeTextures textures() {
+        return [this](NodeId id) -> const Texture& { return texture_of(id); };
+    }
+
+private:
+    Texture paint(NodeId id, const RenderToTexture& view) {
+        check_image_size(view.size);
+        const int longest = std::clamp(view.longest_side, 1, store_.context().info().max_target_size);
+        const double scale =
+            std::min(scale_, static_cast<double>(longest) / std::max(view.size.width, view.size.height));
+        const auto side = [&](int length) {
+            return std::max(1, static_cast<int>(std::lround(length * scale)));
+        };
+        const Size size{side(view.size.width), side(view.size.height)};
+
+        Look look = look_;
+        look.background = view.background;
+        look.skybox = false;
+        Shot shot(store_, scene_, id,
+                  view.camera ? *view.camera : frame_children(scene_, id, view.size.aspect()), look, {size},
+                  textures());
+        RenderTarget target(
+            store_.context(),
+            {.size = size, .samples = size.area() <= largest_multisampled ? 4 : 0, .mipmaps = true});
+        {
+            const Pass pass(target, clear_nothing);
+            shot.draw({size, Rect::of(size), Rect::of(size)});
+        }
+        return Texture(target.color().state());
+    }
+
+    Store& store_;
+    const Scene& scene_;
+    const Look& look_;
+    double scale_;
+    int depth_ = 0;
+    /// Empty while it is being drawn.
+    std::map<NodeId, std::optional<Texture>> textures_;
+};
+
+void check_look(const Look& look) {
+    if (look.skybox && !look.environment)
+        fail(ErrorCode::invalid_argument, "a skybox needs an environment picture");
+    for (const float width : {look.line_width, look.point_size.value_or(1)}) {
+        if (width > 0 && width <= widest_line) continue;
+        fail(ErrorCode::invalid_argument, "lines and points must be between 0 and {} pixels wide, not {}",
+             widest_line, width);
+    }
+}
+
+bool wants_linear_light(const Destination& destination, const RenderOptions& options) {
+    const Sample usual =
+        destination.sink != nullptr ? Sample::u8 : usual_sample(file_format(destination.path, options.file));
+    const bool is_float = PixelFormat{.sample = options.sample.value_or(usual)}.is_float();
+    return options.space ? *options.space == ColorSpace::linear : is_float;
+}
+
+}  // namespace
+
+struct Renderer::State : Store {
+    using Store::Store;
+};
+
+Renderer::Renderer(const Context& context) : state_(std::make_unique<State>(context)) {
+    if (context.info().api == Api::es || context.info().version < 33) {
+        fail(ErrorCode::unsupported, "drawing a scene needs desktop OpenGL 3.3, and this context has {}",
+             context.info().version_text);
+    }
+}
+
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+RenderReport Renderer::render(const Scene& scene, const Camera& camera, const Look& look,
+                              const Destination& destination, RenderOptions options) {
+    if (!state_) fail(ErrorCode::stale_object, "this Renderer has been moved from");
+    Store& store = *state_;
+    store.state().require_current("this renderer");
+    store.drop_orphans();
+    check_look(look);
+
+    // The camera decides what is shown, so a window only gives the size.
+    const Rect region = std::exchange(options.region, {});
+    options.size = output_size(options);
+    options.region = region;
+    options.window = {};
+    options.magnification = 0;
+    options.method = CropMethod::projection;
+    options.alpha = look.background.a < 1 && !look.skybox ? Alpha::premultiplied : Alpha::none;
+
+    const Film film{
+        options.size, wants_linear_light(destination, options),
+        !options.layers.normals.empty() || !options.layers.ids.empty() || !options.layers.depth.empty()};
+    NodePainter painter(
+        store, scene, look,
+        static_cast<double>(std::min(film.size.width, film.size.height)) * options.supersample / draft_side);
+    Shot shot(store, scene, Scene::root, camera, look, film, painter.textures());
+    options.layers.projection = shot.projection();
+    return render_image(store.context(), destination, options, [&](const Tile& tile) { shot.draw(tile); });
+}
+
+}  // namespace mural::scene

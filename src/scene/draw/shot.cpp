@@ -1,0 +1,229 @@
+#include "scene/draw/shot.hpp"
+
+#include <mural/render_target.hpp>
+
+#include "core/fail.hpp"
+#include "embedded/display_glsl.hpp"
+#include "embedded/occlusion_blur_glsl.hpp"
+#include "embedded/occlusion_glsl.hpp"
+#include "embedded/sky_glsl.hpp"
+#include "embedded/surroundings_glsl.hpp"
+#include "scene/draw/lamps.hpp"
+#include "scene/view.hpp"
+
+namespace mural::scene {
+namespace {
+
+/// The longer side of the picture that ambient occlusion is worked out on, for all tiles at once.
+constexpr int openness_side = 1024;
+/// What is left of the studio's light in a scene that has lights of its own.
+constexpr double studio_beside_lamps = 0.45;
+
+Vec4 floats(const glm::dvec2& first, const glm::dvec2& second) {
+    return to_array(glm::vec4(first, second));
+}
+
+}  // namespace
+
+Shot::Shot(Store& store, const Scene& scene, NodeId top, const Camera& camera, const Look& look, Film film,
+           const NodeTextures& node_textures)
+    : store_(store),
+      look_(look),
+      film_(film),
+      eye_to_scene_(axes_of(camera)),
+      eye_to_panorama_(glm::transpose(upright_axes(scene.up)) * eye_to_scene_),
+      stage_(scene, top, eye_to_scene_),
+      lens_(camera, film.size.aspect()),
+      list_(store, stage_, view_matrix(camera), lens_, look, node_textures),
+      point_size_(look.point_size ? *look.point_size : list_.fitting_point_size(film.size.aspect())) {
+    if (const std::optional<Footprint>& seen = list_.footprint) {
+        lens_.fit_depth(seen->nearest, seen->furthest);
+        const double depth = (std::max(seen->nearest, 0.0) + seen->furthest) / 2;
+        const double radius =
+            std::max(seen->furthest - depth, std::min(lens_.half_view(depth).x, lens_.half_view(depth).y));
+        lamps_ = lamp_rows(stage_.lamps, view_matrix(camera), lens_.far_plane(), {0, 0, -depth}, radius);
+    }
+
+    if (film.linear) macros_ += "#define LINEAR_OUTPUT\n";
+    if (film.layers) macros_ += "#define LAYERS\n";
+    if (camera.orthographic) macros_ += "#define ORTHOGRAPHIC\n";
+    if (look.environment) macros_ += "#define ENVIRONMENT\n";
+    if (!lamps_.empty()) {
+        macros_ += fmt::format("#define LAMPS {}\n#define SURROUNDINGS {:f}\n", lamps_.size() / 3,
+                               look.environment ? 1 : studio_beside_lamps);
+    }
+    if (look.ambient_occlusion) compute_openness();
+}
+
+void Shot::compute_openness() {
+    const Size size = reduced(film_.size, openness_side);
+    const TargetOptions options{.size = size, .colors = {TextureFormat::rgba32f}};
+    std::array targets{RenderTarget(store_.context(), options), RenderTarget(store_.context(), options)};
+    StateGuard guard(store_.gl());
+    prepare_state(guard);
+    {
+        const Pass pass(targets[0], {.color = transparent});
+        draw_surfaces({size, Rect::of(size), Rect::of(size)}, Purpose::survey);
+    }
+
+    const auto filter = [&](std::string_view shader, const RenderTarget& from, RenderTarget& to) {
+        const Pass pass(to, clear_nothing);
+        const ScreenProgram& program = store_.screen_program(std::string(shader));
+        guard.bind_for_sampling(0, from.color().name());
+        guard.use_program(program.name());
+        const glm::dvec2 at_eye = lens_.half_view(0);
+        program.set("view", floats(at_eye / lens_.far_plane(), lens_.half_view(1) - at_eye));
+        program.draw(store_.state());
+    };
+    filter(embedded::occlusion_glsl, targets[0], targets[1]);
+    filter(embedded::occlusion_blur_glsl, targets[1], targets[0]);
+    openness_.emplace(targets[0].color().state());
+}
+
+/// Has the guard note all state that drawing changes with plain calls.
+void Shot::prepare_state(StateGuard& guard) const {
+    guard.draw_plainly();
+    guard.enable(GL_PRIMITIVE_RESTART, false);
+    guard.write_all_colors(film_.layers ? 3 : 1);
+    guard.write_depth(true);
+    guard.depth_function(GL_LEQUAL);
+    guard.keep_face_culling();
+    guard.blend_over(GL_ONE);
+    guard.enable(GL_BLEND, false);
+    guard.use_program(0);
+    guard.bind_vertex_array(0);
+    for (int unit = 0; unit < unit_count; ++unit)
+        guard.bind_for_sampling(unit, unit == openness_unit && openness_ ? openness_->name() : 0);
+    if (!look_.environment) return;
+
+    const Texture& panorama = store_.texture(look_.environment, true);
+    const Texture& blurred = store_.blurred(look_.environment);
+    bind_map(store_.gl(), panorama_unit, panorama, {Wrap::repeat, Wrap::clamp});
+    bind_map(store_.gl(), blurred_unit, blurred, {Wrap::repeat, Wrap::clamp});
+}
+
+void Shot::draw(const Tile& tile) {
+    const Gl& gl = store_.gl();
+    StateGuard guard(gl);
+    prepare_state(guard);
+    const auto [r, g, b, a] = film_.linear ? linear_color(look_.background) : look_.background;
+    guard.clear_values({r * a, g * a, b * a, a}, 1, 0);
+    gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+
+    if (look_.skybox) draw_sky(tile);
+    draw_surfaces(tile, Purpose::picture);
+    if (!film_.layers) return;
+
+    // Glass has left no depth, so that what is behind it shows. The layers want the nearest surface.
+    gl.ColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_surfaces(tile, Purpose::blended_layers);
+    gl.ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void Shot::draw_sky(const Tile& tile) {
+    const ScreenProgram& program = store_.screen_program(fmt::format(
+        "{}{}{}{}", macros_, embedded::display_glsl, embedded::surroundings_glsl, embedded::sky_glsl));
+    const Window window = Window::of(tile);
+    store_.gl().UseProgram(program.name());
+    set_surroundings(program);
+    program.set("window", floats(window.low * lens_.slopes(), window.high * lens_.slopes()));
+    program.set("pixel_angle", {static_cast<float>(2 * lens_.slopes().y / tile.image_size.height)});
+    program.draw(store_.state());
+}
+
+const Program& Shot::program_for(const Surface& surface, Purpose purpose) {
+    const bool survey = purpose == Purpose::survey;
+    const Program*& program = programs_[{&surface, survey}];
+    if (program == nullptr)
+        program = &surface.program(store_, survey ? macros_ + "#define SURVEY\n" : macros_);
+    return *program;
+}
+
+void Shot::set_surroundings(const Program& program) const {
+    program.set("panorama", panorama_unit);
+    program.set("blurred", blurred_unit);
+    program.set("eye_to_panorama", to_array(glm::mat3(eye_to_panorama_)));
+}
+
+void Shot::set_picture_uniforms(const Program& program, const Tile& tile) const {
+    set_surroundings(program);
+    program.set("eye_to_scene", to_array(glm::mat3(eye_to_scene_)));
+    program.set("tile_size", to_array(glm::vec2(tile.rect.width, tile.rect.height)));
+    if (!lamps_.empty())
+        store_.gl().Uniform4fv(program.location("lamps"), static_cast<GLsizei>(lamps_.size()),
+                               lamps_[0].data());
+    if (!openness_) return;
+    const glm::dvec2 scale = glm::dvec2(openness_->size().width, openness_->size().height) /
+                             glm::dvec2(tile.image_size.width, tile.image_size.height);
+    program.set("openness", openness_unit);
+    program.set("to_openness", floats(scale, scale * glm::dvec2(to_glm(tile.frag_coord_offset()))));
+}
+
+/// In pixels. A point or a line must cover at least one pixel's centre, and an edge can fade instead.
+float Shot::width_of(const Surface& surface, const Tile& tile) const {
+    const float scale =
+        static_cast<float>(std::min(tile.image_size.width, tile.image_size.height)) / draft_side;
+    if (surface.primitive() == Primitive::points) return std::max(point_size_ * scale, 1.42F);
+    return std::max(look_.line_width * scale, surface.primitive() == Primitive::lines ? 1.0F : 0.0F);
+}
+
+void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
+    const Gl& gl = store_.gl();
+    const auto enable = [&](GLenum capability, bool on) { (on ? gl.Enable : gl.Disable)(capability); };
+    const double shrink = 1 / lens_.far_plane();
+    const glm::dmat4 to_clip = to_glm(tile.crop(projection())) * (lens_.is_orthographic() ? 1 : shrink);
+    enable(GL_DEPTH_TEST, true);
+
+    const Surface* surface = nullptr;
+    const Program* program = nullptr;
+    const auto window_for = [&](const Surface& next) {
+        return Window::of(tile, next.primitive() == Primitive::triangles ? 1 : 1 + width_of(next, tile));
+    };
+    for (const DrawList::Draw& draw : list_.draws) {
+        const bool blends = draw.surface->blends();
+        if (purpose == (blends ? Purpose::survey : Purpose::blended_layers)) continue;
+        const Window window = window_for(*draw.surface);
+        if (!draw.footprint.window.overlaps(window)) continue;
+
+        const bool is_solid = draw.surface->primitive() == Primitive::triangles;
+        const bool back_first = is_solid && blends && draw.surface->material().double_sided;
+        if (std::exchange(surface, draw.surface) != draw.surface) {
+            const Program& next = program_for(*surface, purpose);
+            if (std::exchange(program, &next) != &next) {
+                gl.UseProgram(next.name());
+                set_picture_uniforms(next, tile);
+            }
+            surface->apply(gl, next);
+            next.set("width", {width_of(*surface, tile)});
+            enable(GL_BLEND, blends && purpose == Purpose::picture);
+            gl.DepthMask(!blends || purpose != Purpose::picture);
+            enable(GL_CULL_FACE, back_first || (is_solid && !surface->material().double_sided));
+        }
+
+        const glm::dmat3 turn(draw.to_eye);
+        program->set("to_clip", to_array(glm::mat4(to_clip * draw.to_eye)));
+        program->set("to_eye", to_array(glm::mat4(draw.to_eye * shrink)));
+        program->set("normal_to_eye", to_array(glm::mat3(normal_matrix(turn))));
+        if (film_.layers) gl.Uniform1ui(program->location("object"), draw.id);
+        gl.FrontFace(glm::determinant(turn) < 0 ? GL_CW : GL_CCW);
+        gl.BindVertexArray(draw.mesh->vertex_array());
+
+        const GLenum mode = is_solid                                   ? GL_TRIANGLES
+                            : surface->primitive() == Primitive::lines ? GL_LINES
+                                                                       : GL_POINTS;
+        for (const GLenum culled : {GL_FRONT, GL_BACK}) {
+            if (culled == GL_FRONT && !back_first) continue;
+            gl.CullFace(culled);
+            for (const auto& [cluster, footprint] :
+                 std::span(list_.runs).subspan(draw.first_run, draw.run_count)) {
+                if (!footprint.window.overlaps(window)) continue;
+                // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+                gl.DrawElements(mode, static_cast<GLsizei>(cluster->count), GL_UNSIGNED_INT,
+                                reinterpret_cast<const void*>(cluster->first * sizeof(std::uint32_t)));
+            }
+        }
+    }
+    for (const GLenum capability : {GL_DEPTH_TEST, GL_BLEND, GL_CULL_FACE}) enable(capability, false);
+}
+
+}  // namespace mural::scene

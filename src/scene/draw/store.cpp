@@ -1,0 +1,90 @@
+#include "scene/draw/store.hpp"
+
+#include <mural/sizing.hpp>
+
+#include "embedded/display_glsl.hpp"
+#include "embedded/fragment_glsl.hpp"
+#include "embedded/surroundings_glsl.hpp"
+#include "embedded/vertex_glsl.hpp"
+#include "embedded/widen_glsl.hpp"
+#include "gl/texture_state.hpp"
+#include "scene/draw/panorama.hpp"
+
+namespace mural::scene {
+namespace {
+
+Texture upload(const Context& context, ImageView image, bool is_color) {
+    const bool is_bytes = image.format.sample == Sample::u8;
+    const bool is_encoded = is_color && image.format.space != ColorSpace::linear;
+    PixelFormat pixels{Channels::rgba, is_bytes ? Sample::u8 : Sample::f32, Alpha::straight,
+                       image.format.space};
+    if (!is_bytes && is_color) pixels.space = ColorSpace::linear;
+
+    Image converted;
+    if (const Size size = reduced(image.size, context.info().max_texture_size);
+        image.format != pixels || size != image.size) {
+        converted = resized(image, size, pixels);
+        image = converted.view();
+    }
+    if (!is_bytes) {
+        // A sun can be brighter than a half float, and infinity would spread through the mipmaps.
+        if (converted.size().empty()) image = (converted = Image(image, pixels)).view();
+        for (float& value : std::span(reinterpret_cast<float*>(converted.view().data), 4 * image.size.area()))
+            value = std::min(std::max(0.0F, value), 65000.0F);
+    }
+
+    const TextureFormat format = !is_bytes    ? TextureFormat::rgba16f
+                                 : is_encoded ? TextureFormat::srgba8
+                                              : TextureFormat::rgba8;
+    Texture texture(context,
+                    {.size = image.size, .format = format, .usage = {}, .mipmaps = Mipmaps::automatic});
+    // A lock would copy the pixels once more, and keep that copy.
+    const Gl& gl = context.state()->gl();
+    StateGuard guard(gl);
+    guard.unpack(0, 0);
+    guard.bind_texture(texture.name());
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGBA,
+                     is_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image.data);
+    texture.state()->update_mipmaps(gl);
+    gl.check("uploading a texture");
+    return texture;
+}
+
+}  // namespace
+
+const GpuMesh& Store::mesh(const std::shared_ptr<const Mesh>& mesh, MeshNeeds needs) {
+    return meshes_.get(mesh, needs, [&] { return GpuMesh(state(), *mesh, needs); });
+}
+
+const Texture& Store::texture(const std::shared_ptr<const Image>& image, bool is_color) {
+    return textures_.get(image, is_color ? Use::color : Use::data,
+                         [&] { return upload(context_, image->view(), is_color); });
+}
+
+const Texture& Store::blurred(const std::shared_ptr<const Image>& panorama) {
+    return textures_.get(panorama, Use::blurred,
+                         [&] { return upload(context_, blur_panorama(panorama->view()).view(), true); });
+}
+
+const Program& Store::surface_program(const std::string& macros, bool widened) {
+    const std::initializer_list<std::string_view> parts{macros,
+                                                        embedded::vertex_glsl,
+                                                        embedded::widen_glsl,
+                                                        "#ifdef FRAGMENT",
+                                                        embedded::display_glsl,
+                                                        embedded::surroundings_glsl,
+                                                        embedded::fragment_glsl,
+                                                        "#endif"};
+    return surface_programs_.try_emplace(macros, state(), parts, widened).first->second;
+}
+
+const ScreenProgram& Store::screen_program(const std::string& source) {
+    return screen_programs_.try_emplace(source, state(), source).first->second;
+}
+
+void Store::drop_orphans() {
+    meshes_.drop_orphans();
+    textures_.drop_orphans();
+}
+
+}  // namespace mural::scene

@@ -1,0 +1,66 @@
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "scene/load/assets.hpp"
+
+#include <ImfRgbaFile.h>
+#include <stb/stb_image.h>
+
+namespace mural::scene {
+namespace {
+
+void check_size(Size size) {
+    if (std::max(size.width, size.height) > max_texture_side) {
+        fail(ErrorCode::too_large, "it has {} pixels, and the limit is {} a side", size, max_texture_side);
+    }
+}
+
+Image read_exr(const std::filesystem::path& path) try {
+    Imf::RgbaInputFile file(text(path).c_str());
+    const Imath::Box2i window = file.dataWindow();
+    const Size size{window.size().x + 1, window.size().y + 1};
+    check_size(size);
+    Image image(size, {Channels::rgba, Sample::f16, Alpha::premultiplied, ColorSpace::linear});
+    auto* first = reinterpret_cast<Imf::Rgba*>(image.view().data);
+    file.setFrameBuffer(first - window.min.x - std::ptrdiff_t{window.min.y} * size.width, 1, size.width);
+    file.readPixels(window.min.y, window.max.y);
+    return image;
+} catch (const Iex::BaseExc& error) {
+    fail(ErrorCode::io, "{}", error.what());
+}
+
+}  // namespace
+
+std::optional<Image> decode_image(std::string_view bytes) {
+    if (bytes.size() > INT32_MAX) fail(ErrorCode::too_large, "the file has more than 2 GB");
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const auto length = static_cast<int>(bytes.size());
+    Size size;
+    int channels = 0;
+    const bool known = stbi_info_from_memory(data, length, &size.width, &size.height, &channels) != 0;
+    if (!known && !bytes.starts_with("\x89PNG") && !bytes.starts_with("\xFF\xD8")) return std::nullopt;
+    check_size(size);
+
+    const bool radiance = stbi_is_hdr_from_memory(data, length) != 0;
+    const std::unique_ptr<void, void (*)(void*)> pixels(
+        radiance ? static_cast<void*>(
+                       stbi_loadf_from_memory(data, length, &size.width, &size.height, &channels, 4))
+                 : stbi_load_from_memory(data, length, &size.width, &size.height, &channels, 4),
+        stbi_image_free);
+    if (!pixels)
+        fail(ErrorCode::io, "it is damaged or too large to decode ({})", or_empty(stbi_failure_reason()));
+
+    PixelFormat format{.alpha = Alpha::straight};
+    if (radiance) format = {Channels::rgba, Sample::f32, Alpha::straight, ColorSpace::linear};
+    return Image(ImageView::packed(static_cast<const std::uint8_t*>(pixels.get()), size, format), format);
+}
+
+Image read_image(const std::filesystem::path& path) try {
+    if (lower_case(text(path.extension())) == ".exr") return read_exr(path);
+    std::optional<Image> image = decode_image(read_file(path));
+    if (!image) fail(ErrorCode::unsupported, "it is no PNG, JPEG, BMP, TGA, GIF, Radiance or OpenEXR file");
+    return std::move(*image);
+} catch (const Error& error) {
+    fail(error.code(), "cannot read '{}': {}", text(path), error.what());
+}
+
+}  // namespace mural::scene

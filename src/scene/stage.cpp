@@ -1,0 +1,128 @@
+#include "scene/stage.hpp"
+
+#include "core/fail.hpp"
+
+#include <algorithm>
+
+namespace mural::scene {
+namespace {
+
+struct Visit {
+    NodeId node;
+    glm::dmat4 world;
+};
+
+void check_size(std::size_t size) {
+    if (size > max_stage_size)
+        fail(ErrorCode::too_large, "the scene has more than {} objects to draw", max_stage_size);
+}
+
+glm::dmat4 turned_to(const glm::dmat3& facing, glm::dmat4 world) {
+    for (int axis = 0; axis < 3; ++axis)
+        world[axis] = glm::dvec4(facing[axis] * glm::length(glm::dvec3(world[axis])), 0);
+    return world;
+}
+
+/// Calls `meet` for each node from `top` down, in order. It keeps its own stack, as a file may nest deeply.
+template <typename Meet>
+void walk(const Scene& scene, NodeId top, const glm::dmat3& facing, Meet meet) {
+    struct Open : Visit {
+        std::size_t next_child = 0;
+    };
+    std::vector<Open> path;
+    std::vector<bool> on_path(scene.nodes.size());
+    std::size_t met = 0;
+
+    const auto enter = [&](NodeId id, const glm::dmat4& parent) {
+        if (id >= scene.nodes.size())
+            fail(ErrorCode::bad_model, "a node has the child {}, which the scene lacks", id);
+        if (on_path[id])
+            fail(ErrorCode::bad_model, "the nodes form a cycle: node {} is its own ancestor", id);
+        check_size(++met);
+        const Node& node = scene.nodes[id];
+        Visit visit{id, glm::dmat4(1)};
+        if (!node.render_to_texture) {
+            visit.world = parent * matrix_of(node.transform);
+            if (node.billboard) visit.world = turned_to(facing, visit.world);
+            meet(visit);
+        } else if (id != top) {
+            return;
+        }
+        on_path[id] = true;
+        path.push_back({visit});
+    };
+
+    enter(top, glm::dmat4(1));
+    while (!path.empty()) {
+        Open& open = path.back();
+        const std::vector<NodeId>& children = scene.nodes[open.node].children;
+        if (open.next_child < children.size()) {
+            enter(children[open.next_child++], glm::dmat4(open.world));
+        } else {
+            on_path[open.node] = false;
+            path.pop_back();
+        }
+    }
+}
+
+/// The joints' matrices, less the first one's place, which `world` becomes: they must be small to be floats.
+std::vector<glm::mat4> joint_matrices(const Skin& skin, const Stage& stage, glm::dmat4& world) {
+    const std::size_t count = skin.joints.size();
+    if (!skin.inverse_bind_matrices.empty() && skin.inverse_bind_matrices.size() < count) {
+        fail(ErrorCode::bad_model, "a skin has {} joints, but {} bind matrices", count,
+             skin.inverse_bind_matrices.size());
+    }
+    std::vector<glm::mat4> joints;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (skin.joints[i] >= stage.worlds.size())
+            fail(ErrorCode::bad_model, "a skin's joint is not a node of the scene");
+        glm::dmat4 joint = stage.worlds[skin.joints[i]].value_or(glm::dmat4(1));
+        if (i == 0) world = glm::translate(glm::dmat4(1), glm::dvec3(joint[3]));
+        joint[3] -= glm::dvec4(glm::dvec3(world[3]), 0);
+        joints.emplace_back(
+            skin.inverse_bind_matrices.empty() ? joint : joint * to_glm(skin.inverse_bind_matrices[i]));
+    }
+    return joints;
+}
+
+}  // namespace
+
+Stage::Stage(const Scene& scene, NodeId top, const glm::dmat3& facing) : worlds(scene.nodes.size()) {
+    std::vector<Visit> with_parts;
+    walk(scene, top, facing, [&](const Visit& visit) {
+        const Node& node = scene.nodes[visit.node];
+        worlds[visit.node] = visit.world;
+        if (node.light) lamps.push_back({*node.light, visit.world});
+        if (!node.parts.empty()) with_parts.push_back(visit);
+    });
+
+    std::uint32_t last_id = 0;
+    for (const Visit& visit : with_parts) {
+        const Node& node = scene.nodes[visit.node];
+        const std::size_t copies = std::max<std::size_t>(node.instances.size(), 1);
+        const bool weighted = std::any_of(node.morph_weights.begin(), node.morph_weights.end(),
+                                          [](float weight) { return weight != 0; });
+        for (const Part& part : node.parts) {
+            if (!part.mesh || part.mesh->indices.empty()) continue;
+            Item item{part.mesh, part.material.get(), visit.world, 0};
+            std::vector<glm::mat4> joints;
+            if (node.skin && !part.mesh->influences.empty())
+                joints = joint_matrices(*node.skin, *this, item.world);
+            if (!joints.empty() || (weighted && !part.mesh->morph_targets.empty())) {
+                item.mesh = std::make_shared<Mesh>(deformed(*part.mesh, node.morph_weights, joints));
+            }
+            check_size(items.size() + copies);
+            for (std::size_t copy = 0; copy < copies; ++copy) {
+                Item& added = items.emplace_back(item);
+                added.id = last_id + 1 + copy;
+                if (!node.instances.empty()) added.world *= to_glm(node.instances[copy]);
+                const glm::dvec4 sum = added.world * glm::dvec4(1);
+                if (!std::isfinite(sum.x + sum.y + sum.z))
+                    fail(ErrorCode::bad_model, "a node's transform is not finite");
+            }
+        }
+        last_id += copies;
+    }
+}
+
+}  // namespace mural::scene
