@@ -4,6 +4,7 @@
 #include <mural/tile_plan.hpp>
 
 #include <memory>
+#include <vector>
 
 namespace mural {
 
@@ -22,7 +23,7 @@ public:
     Assembler& operator=(const Assembler&) = delete;
 
     /// Takes all of a tile's `rect`, and copies the part that is kept. Bands must come in order; the
-    /// tiles within one need not. Throws `invalid_argument` otherwise.
+    /// tiles within one need not. Throws `invalid_argument` otherwise, and for a tile that comes twice.
     void add(const Tile& tile, ImageView pixels);
 
     /// Instead of `add`, for a source that can write in place: fill `place(kept)`, then `commit(kept)`.
@@ -49,6 +50,7 @@ private:
     MutableImageView band_;
     int rows_done_ = 0;
     std::int64_t pixels_in_band_ = 0;
+    std::vector<int> rows_in_column_;
 };
 
 }  // namespace mural

@@ -35,6 +35,7 @@ public:
     [[nodiscard]] std::int64_t tile_count() const;
     [[nodiscard]] Tile tile(std::int64_t index) const;
     /// A tile of `tile_size` that keeps `kept`, for cutting one of the plan's tiles smaller.
+    /// Throws `invalid_argument` if there is no such tile.
     [[nodiscard]] Tile tile_around(Rect kept, Size tile_size) const;
 
     [[nodiscard]] Rect region() const { return region_; }

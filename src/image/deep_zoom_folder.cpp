@@ -105,10 +105,14 @@ std::string DeepZoomLayout::page(const fs::path& name) const {
 DeepZoomFolder::DeepZoomFolder(const fs::path& path, DeepZoomLayout layout)
     : layout_(std::move(layout)),
       descriptor_(path),
-      previous_(DeepZoomLayout::read(path)),
+      descriptor_path_(resolve_output(path)),
       folder_(sibling(path, "_files")),
       page_path_(sibling(path, ".html")),
       page_(page_path_) {
+    if (page_path_ == descriptor_path_) {
+        fail(ErrorCode::invalid_argument, "'{}' is the name that the picture's page gets: end it in .dzi",
+             text(path));
+    }
     with_folder(folder_, [&] {
         check_nothing_is_in_the_way();
         draft_.path = temporary_name_in(folder_.parent_path());
@@ -129,7 +133,8 @@ bool DeepZoomFolder::is_ours(const fs::path& relative) const {
     return previous_ && previous_->has_tile(relative);
 }
 
-void DeepZoomFolder::check_nothing_is_in_the_way() const {
+void DeepZoomFolder::check_nothing_is_in_the_way() {
+    previous_ = DeepZoomLayout::read(descriptor_path_);
     if (fs::exists(page_path_) && start_of(page_path_).find(signature) == std::string::npos)
         refuse(page_path_);
     if (!fs::exists(folder_)) return;
@@ -152,6 +157,7 @@ void DeepZoomFolder::write_tile(int level, int column, int row, ByteSpan bytes) 
 
 void DeepZoomFolder::publish() {
     with_folder(folder_, [&] {
+        check_nothing_is_in_the_way();  // Again, as drawing may have taken hours.
         const fs::path old_folder = temporary_name_in(folder_.parent_path());
         const bool replaces = fs::exists(folder_);
         if (replaces) fs::rename(folder_, old_folder);

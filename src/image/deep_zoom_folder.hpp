@@ -50,12 +50,14 @@ private:
     };
 
     [[nodiscard]] bool is_ours(const std::filesystem::path& relative) const;
-    void check_nothing_is_in_the_way() const;
+    /// Also finds out what the previous picture is.
+    void check_nothing_is_in_the_way();
     void empty_into_place(const std::filesystem::path& old_folder,
                           const std::filesystem::path& relative) const;
 
     DeepZoomLayout layout_;
     OutputFile descriptor_;
+    std::filesystem::path descriptor_path_;
     std::optional<DeepZoomLayout> previous_;
     std::filesystem::path folder_;
     std::filesystem::path page_path_;

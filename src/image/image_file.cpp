@@ -86,6 +86,7 @@ void check_abilities(const Format& format, const std::filesystem::path& path, Pi
 
 void check_options(const Format& format, const FileOptions& options) {
     constexpr double highest_dpi = 65535;  // JPEG's field is the narrowest.
+    constexpr int most_threads = 1024;
     if (options.quality && format.id != FileFormat::jpeg && format.id != FileFormat::deep_zoom) {
         fail(ErrorCode::invalid_argument, "{} is lossless: a quality is for JPEG and Deep Zoom", format.name);
     }
@@ -97,6 +98,10 @@ void check_options(const Format& format, const FileOptions& options) {
     }
     if (options.dpi != 0 && !(options.dpi >= 1 && options.dpi <= highest_dpi)) {
         fail(ErrorCode::invalid_argument, "{} dpi is not between 1 and {}", options.dpi, highest_dpi);
+    }
+    if (options.threads < 0 || options.threads > most_threads) {
+        fail(ErrorCode::invalid_argument, "the number of threads must be between 0 and {}, not {}",
+             most_threads, options.threads);
     }
 }
 

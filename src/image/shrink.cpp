@@ -32,6 +32,11 @@ MutableImageView as_light(std::vector<float>& floats, int width, PixelFormat lik
 MURAL_VECTORISED void add_weighted(const float* __restrict row, std::size_t count,
                                    std::array<float, 2> weights, float* __restrict first,
                                    float* __restrict second) {
+    // Zero times an infinite value would put a NaN into a row that the filter does not reach.
+    if (weights[1] == 0) {
+        for (std::size_t i = 0; i < count; ++i) first[i] += weights[0] * row[i];
+        return;
+    }
     for (std::size_t i = 0; i < count; ++i) {
         first[i] += weights[0] * row[i];
         second[i] += weights[1] * row[i];

@@ -5,10 +5,19 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <span>
 #include <thread>
 #include <vector>
 
 namespace mural {
+namespace {
+
+void check_is_in(Rect band, Rect kept) {
+    if (band.contains(kept)) return;
+    fail(ErrorCode::invalid_argument, "the tile {} is out of order: the band to fill is {}", kept, band);
+}
+
+}  // namespace
 
 /// A ring of bands between the caller's thread, which fills them, and a thread that writes them.
 class Assembler::Bands {
@@ -123,16 +132,28 @@ void Assembler::add(const Tile& tile, ImageView pixels) {
 
 MutableImageView Assembler::place(Rect kept) {
     const Rect band = current_band();
-    if (!band.contains(kept)) {
-        fail(ErrorCode::invalid_argument, "the tile {} is out of order: the band to fill is {}", kept, band);
+    check_is_in(band, kept);
+    if (band_.size.empty()) {
+        band_ = bands_->begin_band(band.height);
+        rows_in_column_.assign(band.width, 0);
     }
-    if (band_.size.empty()) band_ = bands_->begin_band(band.height);
     return band_.part(kept.relative_to(band));
 }
 
 void Assembler::commit(Rect kept) {
-    if (band_.size.empty())
+    check_is_in(current_band(), kept);
+    if (band_.size.empty()) {
         fail(ErrorCode::invalid_argument, "the tile {} was committed before it was placed", kept);
+    }
+    // Counted twice, a tile would send the band off with stale memory where another belongs.
+    const std::span columns = std::span(rows_in_column_).subspan(kept.x - region_.x, kept.width);
+    int fullest = 0;
+    for (const int rows : columns) fullest = std::max(fullest, rows);
+    if (fullest + kept.height > band_.size.height) {
+        fail(ErrorCode::invalid_argument, "the tile {}, or a part of it, came twice", kept);
+    }
+    for (int& rows : columns) rows += kept.height;
+
     pixels_in_band_ += kept.size().area();
     if (pixels_in_band_ < band_.size.area()) return;
 

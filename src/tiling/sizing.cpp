@@ -73,9 +73,8 @@ Size paper_size(std::string_view paper, double dpi, bool landscape) {
     if (!sheet) sheet = measured_sheet(name);
     if (!sheet) {
         fail(ErrorCode::invalid_argument,
-             "'{}' is no paper size: use A0 to A6, B0 to B6, Letter, Legal, Tabloid, or a size in mm, cm or "
-             "in "
-             "such as 600x400mm",
+             "'{}' is no paper size: use A0 to A6, B0 to B6, Letter, Legal, Tabloid, or a size in mm, "
+             "cm or in, such as 600x400mm",
              paper);
     }
     if (!(dpi > 0)) fail(ErrorCode::invalid_argument, "{} dpi is not above 0", dpi);

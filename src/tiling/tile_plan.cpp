@@ -11,6 +11,9 @@ namespace {
 /// One band fills while one is written; a third evens out bands that differ in cost.
 constexpr std::size_t most_bands_in_flight = 3;
 
+/// A supersampled plan is larger than any image. Up to here, sums of coordinates fit in an `int`.
+constexpr int longest_side = 1 << 29;
+
 /// Tiles as wide as the driver allows, as that keeps bands low, but no thinner than pays.
 Size choose_tile(const PlanOptions& options, Size reach, std::size_t row_bytes) {
     const std::int64_t border = 2 * std::int64_t{options.guard_band};
@@ -44,15 +47,18 @@ TilePlan::TilePlan(const PlanOptions& options)
     : size_(options.size),
       region_(options.region == Rect{} ? Rect::of(options.size) : options.region),
       guard_band_(options.guard_band) {
-    if (size_.empty()) check_image_size(size_);
+    if (size_.empty() || std::max(size_.width, size_.height) > longest_side) check_image_size(size_);
     if (!Rect::of(size_).contains(region_)) {
         fail(ErrorCode::invalid_argument, "the region {} is not inside the image of {}", region_, size_);
     }
     if (guard_band_ < 0 || guard_band_ > max_image_side) {
         fail(ErrorCode::invalid_argument, "a guard band cannot be {} pixels wide", guard_band_);
     }
+    if (options.pixel_bytes < 1) {
+        fail(ErrorCode::invalid_argument, "a pixel cannot take {} bytes", options.pixel_bytes);
+    }
     const bool chosen = options.tile == Size{};
-    if ((!chosen && options.tile.empty()) || options.largest_tile.empty() || options.pixel_bytes < 1) {
+    if ((!chosen && options.tile.empty()) || options.largest_tile.empty()) {
         fail(ErrorCode::invalid_argument, "tiles of {} are empty",
              chosen ? options.largest_tile : options.tile);
     }
@@ -84,9 +90,12 @@ Tile TilePlan::tile(std::int64_t index) const {
 }
 
 Tile TilePlan::tile_around(Rect kept, Size tile_size) const {
-    const Rect rect{std::clamp(kept.x - guard_band_, reach_.x, reach_.x_end() - tile_size.width),
-                    std::clamp(kept.y - guard_band_, reach_.y, reach_.y_end() - tile_size.height),
+    const Rect rect{std::max(reach_.x, std::min(kept.x - guard_band_, reach_.x_end() - tile_size.width)),
+                    std::max(reach_.y, std::min(kept.y - guard_band_, reach_.y_end() - tile_size.height)),
                     tile_size.width, tile_size.height};
+    if (!reach_.contains(rect) || !rect.contains(kept)) {
+        fail(ErrorCode::invalid_argument, "no tile of {} in this plan can keep {}", tile_size, kept);
+    }
     return {.image_size = size_, .rect = rect, .kept = kept};
 }
 
