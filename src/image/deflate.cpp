@@ -46,9 +46,26 @@ std::size_t reopen(std::uint8_t* stream, std::size_t size, Bytes& scratch) {
     return size;
 }
 
+/// Codes only runs of one byte. Returns the size, or 0 if that does not fit in `output`.
+std::size_t deflate_runs(ByteSpan data, bool as_zlib_stream, std::span<std::uint8_t> output) {
+    z_stream encoder{};
+    if (deflateInit2(&encoder, Z_DEFAULT_COMPRESSION, Z_DEFLATED, as_zlib_stream ? MAX_WBITS : -MAX_WBITS,
+                     MAX_MEM_LEVEL, Z_RLE) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    encoder.next_in = data.data();
+    encoder.avail_in = static_cast<uInt>(data.size());
+    encoder.next_out = output.data();
+    encoder.avail_out = static_cast<uInt>(output.size());
+    deflate(&encoder, as_zlib_stream ? Z_FINISH : Z_SYNC_FLUSH);
+    deflateEnd(&encoder);
+    return encoder.avail_out == 0 ? 0 : output.size() - encoder.avail_out;
+}
+
 }  // namespace
 
-Deflater::Deflater(Compression compression) : thorough_(nullptr, libdeflate_free_compressor) {
+Deflater::Deflater(Compression compression)
+    : compression_(compression), thorough_(nullptr, libdeflate_free_compressor) {
 #ifdef MURAL_HAS_ISAL
     if (compression == Compression::fast) return;
 #endif
@@ -70,7 +87,7 @@ ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
 
 #ifdef MURAL_HAS_ISAL
     if (!thorough_) {
-        isal_zstream stream;
+        isal_zstream stream{};  // ISA-L reads fields that its own initialiser leaves alone.
         isal_deflate_stateless_init(&stream);
         stream.next_in = const_cast<std::uint8_t*>(data.data());  // Only read.
         stream.avail_in = static_cast<std::uint32_t>(data.size());
@@ -92,6 +109,14 @@ ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
     const std::size_t size =
         compress(thorough_.get(), data.data(), data.size(), output.data(), output.size() - 8);
     if (size == 0) fail(ErrorCode::io, "libdeflate could not compress {} bytes", data.size());
+
+    // libdeflate starts a block every 300 KB, and on a plain background the blocks' headers add up.
+    if (compression_ == Compression::small && data.size() > std::size_t{512} << 10 &&
+        size < data.size() / 400) {
+        const std::span<std::uint8_t> runs = output.subspan(size + 8, size);
+        if (const std::size_t used = deflate_runs(data, as_zlib_stream, runs); used > 0)
+            return runs.first(used);
+    }
     return output.first(as_zlib_stream ? size : reopen(output.data(), size, workspace_));
 }
 

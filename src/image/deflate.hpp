@@ -31,6 +31,7 @@ public:
 private:
     ByteSpan compress(ByteSpan data, bool as_zlib_stream);
 
+    Compression compression_;
     std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_;
     Bytes workspace_;
     Bytes output_;

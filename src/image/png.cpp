@@ -1,7 +1,6 @@
 #include "image/png.hpp"
 
 #include "core/simd.hpp"
-#include "image/png_filter.hpp"
 
 #include <libdeflate.h>
 #include <zlib.h>
@@ -100,13 +99,13 @@ PngEncoder::PngEncoder(const FileSpec& spec) : spec_(spec), deflater_(spec.optio
 ByteSpan PngEncoder::file(ImageView image) {
     encoded_.clear();
     append_header(encoded_, image.size, spec_);
-    append_chunk(encoded_, "IDAT", deflater_.zlib_stream(filter(image, {})));
+    append_chunk(encoded_, "IDAT", deflater_.zlib_stream(filter(choose_filter(image), image, {})));
     append_chunk(encoded_, "IEND", {});
     return encoded_;
 }
 
 ByteSpan PngEncoder::chunk(ImageView rows, ImageView above) {
-    const ByteSpan filtered = filter(rows, above);
+    const ByteSpan filtered = filter(choose_filter(rows), rows, above);
     checksum_ = libdeflate_adler32(1, filtered.data(), filtered.size());
     checksum_bytes_ = filtered.size();
     encoded_.clear();
@@ -118,7 +117,32 @@ std::uint32_t PngEncoder::extend_checksum(std::uint32_t before) const {
     return adler32_combine(before, checksum_, static_cast<z_off_t>(checksum_bytes_));
 }
 
-ByteSpan PngEncoder::filter(ImageView rows, ImageView above) {
+/// No rule of thumb suits every picture: smooth shading and text often do far better unfiltered. So for
+/// a small file, a few rows from the middle are compressed each way.
+PngFilter PngEncoder::choose_filter(ImageView rows) {
+    if (spec_.options.compression == Compression::fast) return PngFilter::up;
+    constexpr int rows_for_each_tried = 32;
+    PngFilter best = PngFilter::adaptive;
+    if (rows.size.height < rows_for_each_tried / 2) return best;
+
+    const int count = divide_up(rows.size.height, rows_for_each_tried);
+    const int first = (rows.size.height - count) / 2;
+    const auto size_with = [&](PngFilter method) {
+        return deflater_.zlib_stream(filter(method, rows.rows(first, count), rows.rows(first - 1, 1))).size();
+    };
+    // A few rows may mislead, so another filter must win clearly.
+    std::size_t least = size_with(best);
+    least -= std::min(least, least / 32 + 16);
+    for (const PngFilter method : {PngFilter::none, PngFilter::up, PngFilter::average}) {
+        if (const std::size_t size = size_with(method); size < least) {
+            least = size;
+            best = method;
+        }
+    }
+    return best;
+}
+
+ByteSpan PngEncoder::filter(PngFilter method, ImageView rows, ImageView above) {
     const std::size_t row_bytes = spec_.pixels.row_bytes(rows.size.width);
     const std::span<std::uint8_t> filtered = room_for(filtered_, (row_bytes + 1) * rows.size.height);
 
@@ -126,12 +150,8 @@ ByteSpan PngEncoder::filter(ImageView rows, ImageView above) {
     const std::uint8_t* previous = above.size.empty() ? rows_[1].data() : in_file_format(above, rows_[1]);
     for (int y = 0; y < rows.size.height; ++y) {
         const std::uint8_t* row = in_file_format(rows.rows(y, 1), rows_[y % 2]);
-        std::uint8_t* out = &filtered[(row_bytes + 1) * y];
-        if (spec_.options.compression == Compression::fast) {
-            filter_up(row, previous, row_bytes, out);
-        } else {
-            filter_adaptively(row, previous, row_bytes, spec_.pixels.pixel_bytes(), out);
-        }
+        filter_row(method, row, previous, row_bytes, spec_.pixels.pixel_bytes(),
+                   &filtered[(row_bytes + 1) * y]);
         previous = row;
     }
     return filtered;

@@ -2,6 +2,7 @@
 
 #include "image/deflate.hpp"
 #include "image/formats.hpp"
+#include "image/png_filter.hpp"
 
 namespace mural {
 
@@ -20,7 +21,8 @@ public:
     [[nodiscard]] std::uint32_t extend_checksum(std::uint32_t before) const;
 
 private:
-    ByteSpan filter(ImageView rows, ImageView above);
+    PngFilter choose_filter(ImageView rows);
+    ByteSpan filter(PngFilter method, ImageView rows, ImageView above);
     const std::uint8_t* in_file_format(ImageView row, Bytes& scratch) const;
 
     const FileSpec& spec_;

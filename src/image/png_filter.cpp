@@ -9,8 +9,7 @@ namespace mural {
 namespace {
 
 using Byte = std::uint8_t;
-
-enum Filter : Byte { none, sub, up, average, paeth };
+using enum PngFilter;
 
 template <typename Predict>
 [[gnu::always_inline]] inline void subtract(const Byte* __restrict row, const Byte* __restrict above,
@@ -30,26 +29,31 @@ template <typename Predict>
     return to_left <= std::min(to_above, to_corner) ? left : other;
 }
 
-MURAL_VECTORISED void apply(Filter filter, const Byte* row, const Byte* above, std::size_t size,
+MURAL_VECTORISED void apply(PngFilter filter, const Byte* row, const Byte* above, std::size_t size,
                             std::size_t step, Byte* out) {
-    *out++ = filter;
+    *out++ = static_cast<Byte>(filter);
     switch (filter) {
         case none: std::copy_n(row, size, out); return;
         case sub: return subtract(row, above, size, step, out, [](Byte a, Byte, Byte) { return a; });
         case up: return subtract(row, above, size, 0, out, [](Byte, Byte b, Byte) { return b; });
         case average:
             return subtract(row, above, size, step, out, [](Byte a, Byte b, Byte) { return (a + b) / 2; });
-        case paeth: return subtract(row, above, size, step, out, nearest_neighbour);
+        default: return subtract(row, above, size, step, out, nearest_neighbour);
     }
 }
 
-MURAL_VECTORISED std::uint64_t sum_of_magnitudes(const Byte* bytes, std::size_t size) {
+/// About how many bits the bytes need as signed numbers. This follows the compressed size more closely
+/// than the sum of magnitudes that the PNG specification suggests.
+MURAL_VECTORISED std::uint64_t count_bits(const Byte* bytes, std::size_t size) {
     constexpr std::size_t block = 4096;  // Narrow sums vectorise better.
     std::uint64_t total = 0;
     for (std::size_t first = 0; first < size; first += block) {
         std::uint32_t sum = 0;
         const std::size_t end = std::min(size, first + block);
-        for (std::size_t i = first; i < end; ++i) sum += std::min<Byte>(bytes[i], -bytes[i]);
+        for (std::size_t i = first; i < end; ++i) {
+            const Byte m = std::min<Byte>(bytes[i], -bytes[i]);
+            sum += static_cast<Byte>((m > 0) + (m > 1) + (m > 3) + (m > 7) + (m > 15) + (m > 31));
+        }
         total += sum;
     }
     return total;
@@ -57,17 +61,15 @@ MURAL_VECTORISED std::uint64_t sum_of_magnitudes(const Byte* bytes, std::size_t 
 
 }  // namespace
 
-void filter_up(const Byte* row, const Byte* above, std::size_t size, Byte* out) {
-    apply(up, row, above, size, 0, out);
-}
+void filter_row(PngFilter wanted, const Byte* row, const Byte* above, std::size_t size,
+                std::size_t pixel_bytes, Byte* out) {
+    if (wanted != adaptive) return apply(wanted, row, above, size, pixel_bytes, out);
 
-void filter_adaptively(const Byte* row, const Byte* above, std::size_t size, std::size_t pixel_bytes,
-                       Byte* out) {
-    Filter best = up;
+    PngFilter best = up;
     std::uint64_t least = UINT64_MAX;
-    for (const Filter filter : {up, none, sub, average, paeth}) {
+    for (const PngFilter filter : {up, none, sub, average, paeth}) {
         apply(filter, row, above, size, pixel_bytes, out);
-        const std::uint64_t sum = sum_of_magnitudes(out + 1, size);
+        const std::uint64_t sum = count_bits(out + 1, size);
         if (sum == 0) return;
         if (sum < least) {
             least = sum;

@@ -5,13 +5,18 @@
 
 namespace mural {
 
-/// Each writes a filter type and then `size` filtered bytes to `out`. `above` is the previous row, or zeros.
+/// The first five have PNG's own numbers.
+enum class PngFilter : std::uint8_t {
+    none,
+    sub,
+    up,  ///< The cheapest that predicts, and close to the best on rendered pictures.
+    average,
+    paeth,
+    adaptive,  ///< For each row, the one that leaves the smallest numbers.
+};
 
-/// The Up filter: the cheapest, and close to the best on rendered pictures.
-void filter_up(const std::uint8_t* row, const std::uint8_t* above, std::size_t size, std::uint8_t* out);
-
-/// The filter that leaves the smallest sum of absolute values, as the PNG specification suggests.
-void filter_adaptively(const std::uint8_t* row, const std::uint8_t* above, std::size_t size,
-                       std::size_t pixel_bytes, std::uint8_t* out);
+/// Writes a filter type and then `size` filtered bytes to `out`. `above` is the previous row, or zeros.
+void filter_row(PngFilter filter, const std::uint8_t* row, const std::uint8_t* above, std::size_t size,
+                std::size_t pixel_bytes, std::uint8_t* out);
 
 }  // namespace mural
