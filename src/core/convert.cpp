@@ -139,7 +139,7 @@ constexpr auto to_half = [](float value) { return glm::packHalf1x16(value); };
 template <int Max>
 constexpr auto from_unit = [](int value) { return static_cast<float>(value) * (1.0F / Max); };
 template <int Max>
-constexpr auto to_unit = [](float value) { return static_cast<int>(saturate(value) * Max + 0.5F); };
+constexpr auto to_unit = [](float value) { return quantise(value, Max); };
 
 void load_pixels(const Byte* from, PixelFormat format, std::span<Rgba> to, bool decode_bytes) {
     if (decode_bytes) {

@@ -20,6 +20,12 @@ inline float saturate(float value) {
     return std::min(std::max(0.0F, value), 1.0F);
 }
 
+/// Takes 0..1 to the nearest of 0..`highest`.
+inline int quantise(float value, float highest) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround does not vectorise.
+    return static_cast<int>(saturate(value) * highest + 0.5F);
+}
+
 /// The sRGB curve as tables, for whole images.
 class SrgbTables {
 public:
@@ -28,7 +34,7 @@ public:
     [[nodiscard]] float decode_byte(std::uint8_t value) const { return decoded_bytes_[value]; }
     /// Undoes `decode_byte` exactly.
     [[nodiscard]] std::uint8_t encode_byte(float value) const {
-        return encoded_bytes_[static_cast<int>(saturate(value) * steps + 0.5F)];
+        return encoded_bytes_[quantise(value, steps)];
     }
 
     /// Both are good to a fraction of a 16-bit step, and take values outside 0..1.

@@ -16,7 +16,7 @@ enum class PngFilter : std::uint8_t {
 };
 
 /// Writes a filter type and then `size` filtered bytes to `out`. `above` is the previous row, or zeros.
-void filter_row(PngFilter filter, const std::uint8_t* row, const std::uint8_t* above, std::size_t size,
+void filter_row(PngFilter wanted, const std::uint8_t* row, const std::uint8_t* above, std::size_t size,
                 std::size_t pixel_bytes, std::uint8_t* out);
 
 }  // namespace mural

@@ -55,7 +55,7 @@ std::vector<T> samples_of(ImageView image) {
 /// One row of pixels with these samples.
 template <typename T>
 Image row_of(PixelFormat format, const std::vector<T>& samples) {
-    Image image({static_cast<int>(samples.size()) / format.channel_count(), 1}, format);
+    Image image(Size{static_cast<int>(samples.size()) / format.channel_count(), 1}, format);
     std::memcpy(image.view().data, samples.data(), image.view().row_bytes());
     return image;
 }

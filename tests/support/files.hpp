@@ -19,8 +19,8 @@ public:
     std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
     /// Writes a file, and the folders that lead to it, and returns its path.
-    std::filesystem::path write(const std::filesystem::path& name,
-                                std::string_view content) const;  // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const;
     /// Every file and folder below it, hidden ones too, as sorted relative paths.
     [[nodiscard]] std::vector<std::string> list() const;
 
