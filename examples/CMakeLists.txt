@@ -21,6 +21,10 @@ mural_example(shadow_map example_graphics)
 mural_example(streamed_texture mural::mural)
 mural_example(without_gl mural::image)
 
+if(TARGET mural::scene)
+    mural_example(teapot_texture example_graphics mural::scene)
+endif()
+
 if(OPENSCENEGRAPH_FOUND)
     mural_example(open_scene_graph mural::mural ${OPENSCENEGRAPH_LIBRARIES})
     target_include_directories(example_open_scene_graph SYSTEM PRIVATE ${OPENSCENEGRAPH_INCLUDE_DIRS})

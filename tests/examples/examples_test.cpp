@@ -86,6 +86,24 @@ TEST_F(Examples, WithNoDriverThePosterSaysWhyForEachBackEndAndTouchesNoFile) {
     EXPECT_EQ(read_file(file), "the old picture");
 }
 
+TEST_F(Examples, TheTeapotShowsOnEachRectangleAndItsMipmapsKeepItsAverage) {
+    const Image image = picture("teapot_texture", {1024, 512});
+    const auto mean_blue = [&](Rect rect) {
+        double sum = 0;
+        for (int i = 0; i < rect.size().area(); ++i)
+            sum += pixel_at(image.view(), rect.x + i % rect.width, rect.y + i / rect.width)[2];
+        return sum / static_cast<double>(rect.size().area());
+    };
+    const auto is_copper = [](Rgba pixel) { return pixel[0] > 2 * pixel[2]; };
+    EXPECT_TRUE(is_copper(pixel_at(image.view(), 256, 300)));
+    EXPECT_TRUE(is_near({230, 230, 204, 255})(pixel_at(image.view(), 5, 5)));
+    EXPECT_NEAR(share_of(image.view().part({0, 0, 512, 512}), is_copper), 0.2, 0.1);
+    for (int side = 256; side >= 4; side /= 2) {
+        EXPECT_NEAR(mean_blue({1024 - 2 * side, 512 - side, side, side}), mean_blue({0, 0, 512, 512}), 2)
+            << side;
+    }
+}
+
 TEST_F(Examples, TheTableCastsItsShadowAwayFromTheSun) {
     const Image image = picture("shadow_map", primes);
     EXPECT_EQ(share_of(image.view().part({320, 222, 30, 20}), is_near({89, 89, 89, 255})), 1);
