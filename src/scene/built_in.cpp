@@ -28,17 +28,19 @@ struct Bead {
     int generation;
 };
 
-/// Fills the gap between three circles that touch, on the side away from a fourth: an Apollonian gasket.
-void fill_gap(std::vector<Bead>& beads, const std::array<Circle, 3>& around, const Circle& opposite,
+/// Puts `inside` into the gap between three circles that touch, and fills the three gaps that this leaves:
+/// an Apollonian gasket.
+void fill_gap(std::vector<Bead>& beads, const std::array<Circle, 3>& around, const Circle& inside,
               int generation) {
-    const auto& [a, b, c] = around;
-    const Circle inside{2 * (a.bend + b.bend + c.bend) - opposite.bend,
-                        2.0 * (a.bent_centre + b.bent_centre + c.bent_centre) - opposite.bent_centre};
     if (inside.bend * smallest_bead > 1) return;
     beads.push_back({inside, generation});
-    fill_gap(beads, {inside, b, c}, a, generation + 1);
-    fill_gap(beads, {a, inside, c}, b, generation + 1);
-    fill_gap(beads, {a, b, inside}, c, generation + 1);
+    for (std::size_t i = 0; i < around.size(); ++i) {
+        const Circle& a = around[(i + 1) % 3];
+        const Circle& b = around[(i + 2) % 3];
+        const Circle next{2 * (a.bend + b.bend + inside.bend) - around[i].bend,
+                          2.0 * (a.bent_centre + b.bent_centre + inside.bent_centre) - around[i].bent_centre};
+        fill_gap(beads, {a, b, inside}, next, generation + 1);
+    }
 }
 
 /// A circle in the middle, for the teapot, with eight more around it and a gasket in every gap.
@@ -57,8 +59,8 @@ std::vector<Bead> beads_of_tray() {
         const Circle next = outer(index + 1);
         beads.push_back({one, 0});
         for (const Circle& wall : {Circle{-1, 0}, Circle{1 / middle_radius, 0}}) {
-            // Descartes's theorem gives the two circles that touch all three. The larger is not in this gap.
-            const double bend = one.bend + next.bend + wall.bend -
+            // Descartes's theorem gives the circle that touches all three.
+            const double bend = one.bend + next.bend + wall.bend +
                                 2 * std::sqrt(one.bend * next.bend + wall.bend * (one.bend + next.bend));
             const double from_middle = wall.bend < 0 ? 1 - 1 / bend : middle_radius + 1 / bend;
             fill_gap(
@@ -140,21 +142,22 @@ Scene built_in_scene() {
                                .alpha_mode = AlphaMode::blend,
                                .unlit = true});
 
-    const Part post = part(lathed({{0.1, 0.1}, {0.02, 0.16}, {0.02, 0.2}, {0.02, 0.9}, {0, 0.9}}, 48), brass);
+    const Part post =
+        part(lathed({{0.1, 0.1}, {0.02, 0.16}, {0.02, 0.2}, {0.02, 0.85}, {0, 0.85}}, 48), brass);
     const NodeId easel =
         scene.add({.name = "easel",
                    .transform = {.translation = {-1.73, 0, 0}, .rotation = rotation_about({0, 1, 0}, 62)},
                    .parts = {post}});
     const NodeId board = scene.add(
         {.name = "rectangle",
-         .transform = {.translation = {0, 1.38, 0}},
+         .transform = {.translation = {0, 1.32, 0.03}},
          .parts = {part(rectangle(1.4F, 1.08F), {.base_color = linear_color({0.1F, 0.33F, 0.52F})})}},
         easel);
     scene.add({.transform = {.translation = {0, 0, 0.01}}, .parts = {picture}}, board);
     const NodeId mast =
         scene.add({.name = "mast", .transform = {.translation = {0, 0, -1.73}}, .parts = {post}});
     scene.add({.name = "billboard",
-               .transform = {.translation = {0, 1.2, 0}},
+               .transform = {.translation = {0, 1.19, 0}},
                .parts = {picture},
                .billboard = true},
               mast);

@@ -49,6 +49,10 @@ struct Material {
     float roughness = 0.5F;
     std::optional<SpecularGlossiness> specular_glossiness{};
     Vec3 emissive{};
+    /// Multiplies the 4% of light that a surface which is no metal mirrors.
+    Vec3 specular_tint{1, 1, 1};
+    /// The colour of a cloth's fuzz, which shows most at grazing angles.
+    Vec3 sheen{};
 
     TextureMap base_color_map{};
     /// Roughness in green and metalness in blue; or sRGB specular colour, with glossiness in alpha.

@@ -85,6 +85,8 @@ Surface::Surface(Store& store, const Material* material, MeshTraits mesh, const 
     define(material_.metallic > 0, "METAL");
     define(material_.specular_glossiness.has_value(), "SPECULAR_GLOSSINESS");
     define(material_.emissive != Vec3{}, "EMISSIVE");
+    define(material_.specular_tint != Material().specular_tint, "SPECULAR_TINT");
+    define(material_.sheen != Vec3{}, "SHEEN");
     define(material_.double_sided, "DOUBLE_SIDED");
     define(material_.alpha_mode == AlphaMode::mask, "MASK");
     define(blends(), "BLEND");
@@ -106,6 +108,8 @@ void Surface::apply(const Gl& gl, const Program& program) const {
         m.specular_glossiness.value_or(SpecularGlossiness{{m.metallic, 0, 0}, m.roughness});
     program.set("finish", {finish.specular[0], finish.specular[1], finish.specular[2], finish.glossiness});
     program.set("emissive", m.emissive);
+    program.set("specular_tint", m.specular_tint);
+    program.set("sheen", m.sheen);
     program.set("normal_scale", {m.normal_scale});
     program.set("occlusion_strength", {m.occlusion_strength});
     program.set("alpha_cutoff", {m.alpha_cutoff});

@@ -17,6 +17,23 @@ Color color_in(const Json& object, const char* key) {
     return {r, g, b, a};
 }
 
+/// Takes the gist of extensions without which cloth would be black and a window would hide what is behind it.
+void approximate_extensions(const Json& source, Material& material) {
+    const Json& specular = extension(source, "KHR_materials_specular");
+    if (!specular.contains("specularColorTexture"))
+        material.specular_tint = specular.value("specularColorFactor", material.specular_tint);
+    for (float& channel : material.specular_tint) channel *= specular.value("specularFactor", 1.0F);
+    const Json& sheen = extension(source, "KHR_materials_sheen");
+    if (!sheen.contains("sheenColorTexture"))
+        material.sheen = sheen.value("sheenColorFactor", material.sheen);
+
+    const float transmission =
+        extension(source, "KHR_materials_transmission").value("transmissionFactor", 0.0F);
+    if (transmission <= 0 || material.alpha_mode == AlphaMode::mask) return;
+    material.alpha_mode = AlphaMode::blend;
+    material.base_color.a *= 1 - 0.7F * std::min(transmission, 1.0F);
+}
+
 /// Reads materials first and images after, so that only those in use are decoded, and all at once.
 class MaterialReader {
 public:
@@ -42,13 +59,7 @@ public:
         material->double_sided = source.value("doubleSided", false);
         material->unlit = has_extension(source, "KHR_materials_unlit");
 
-        // There is no refraction, but a window should not hide what is behind it.
-        const float transmission =
-            extension(source, "KHR_materials_transmission").value("transmissionFactor", 0.0F);
-        if (transmission > 0 && material->alpha_mode != AlphaMode::mask) {
-            material->alpha_mode = AlphaMode::blend;
-            material->base_color.a *= 1 - 0.7F * std::min(transmission, 1.0F);
-        }
+        approximate_extensions(source, *material);
         return material;
     }
 

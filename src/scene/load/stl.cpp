@@ -44,7 +44,7 @@ void read_text(std::string_view text, Polygons& polygons) {
     bool ended = false;
     while (reader.next_line()) {
         for (std::string word = lower_case(reader.word()); !word.empty(); word = lower_case(reader.word())) {
-            ended = word == "endsolid" || word == "end";
+            ended = word == "endsolid";
             if (ended || word == "solid") break;
             if (word == "endloop") close_facet(polygons, std::exchange(open, 0), corners);
             if (word != "vertex") continue;

@@ -5,6 +5,8 @@ uniform vec4 base_color;
 // Metalness and roughness in x and w, or the specular colour and glossiness.
 uniform vec4 finish;
 uniform vec3 emissive;
+uniform vec3 specular_tint;
+uniform vec3 sheen;
 uniform float normal_scale;
 uniform float occlusion_strength;
 uniform float alpha_cutoff;
@@ -130,18 +132,23 @@ vec3 reflected_light(vec3 base, vec3 normal, vec3 view, float openness) {
 #ifdef FINISH_MAP
     look *= FINISH_MAP.bg;
 #endif
-#ifdef METAL
-    vec3 specular = mix(vec3(0.04), base, look.x);
-    vec3 diffuse = base * (1.0 - look.x);
-#else
-    const vec3 specular = vec3(0.04);
+    vec3 specular = vec3(0.04);
     vec3 diffuse = base;
+#ifdef SPECULAR_TINT
+    specular = min(specular * specular_tint, 1.0);
+#endif
+#ifdef METAL
+    specular = mix(specular, base, look.x);
+    diffuse *= 1.0 - look.x;
 #endif
     float roughness = look.y;
 #endif
 
     float facing = dot(normal, view);
     float grazing = 1.0 - abs(facing);
+#ifdef SHEEN
+    diffuse = mix(diffuse, max(diffuse, sheen), 0.15 + 0.7 * grazing * grazing);
+#endif
     grazing *= grazing * grazing * grazing * grazing;
     vec3 fresnel = mix(specular, max(specular, 1.0 - roughness), grazing);
     vec3 light = mix(diffuse * diffuse_light(normal), specular_light(2.0 * facing * normal - view, roughness), fresnel) * openness;
