@@ -1,0 +1,15 @@
+# Installs the build, moves the prefix, builds a user's project against it, and has the installed command
+# check that project's picture.
+
+function(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE ${SCRATCH})
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${SCRATCH}/first)
+file(RENAME ${SCRATCH}/first ${SCRATCH}/moved)
+run(${CMAKE_COMMAND} -G Ninja -S ${CMAKE_CURRENT_LIST_DIR} -B ${SCRATCH}/build -DCMAKE_PREFIX_PATH=${SCRATCH}/moved)
+run(${CMAKE_COMMAND} --build ${SCRATCH}/build)
+run(${SCRATCH}/build/consumer ${SCRATCH}/library.png)
+run(${SCRATCH}/moved/bin/mural render -o ${SCRATCH}/command.png --size 160x100
+    --reference ${SCRATCH}/library.png --reference-threshold 0)
