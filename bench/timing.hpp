@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/stopwatch.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+namespace bench {
+
+/// Runs the contenders in turn, so that drift hits all alike, and gives the median seconds of each.
+inline std::vector<double> race(int rounds, const std::vector<std::function<void()>>& contenders) {
+    std::vector<std::vector<double>> times(contenders.size());
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) {
+            const mural::Stopwatch stopwatch;
+            contenders[i]();
+            times[i].push_back(stopwatch.seconds());
+        }
+    }
+    std::vector<double> medians;
+    for (std::vector<double>& each : times) {
+        std::sort(each.begin(), each.end());
+        medians.push_back(each[each.size() / 2]);
+    }
+    return medians;
+}
+
+}  // namespace bench
