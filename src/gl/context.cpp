@@ -61,6 +61,7 @@ bool Context::is_current() const {
     return state()->is_current();
 }
 
+// NOLINTBEGIN(readability-make-member-function-const): they change the context that the handle stands for.
 void Context::make_current() {
     state()->make_current();
 }
@@ -68,6 +69,7 @@ void Context::make_current() {
 void Context::release() {
     state()->release();
 }
+// NOLINTEND(readability-make-member-function-const)
 
 ScopedCurrent::ScopedCurrent(Context& context) : switch_(std::make_unique<ContextSwitch>(*context.state())) {}
 

@@ -60,6 +60,7 @@ struct Gl {
     /// For the context that is current. Throws `no_driver` below OpenGL 2.1 and OpenGL ES 3.0.
     Gl(const Loader& loader, Features allowed);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
 #define MURAL_GL_MEMBER(name) decltype(&::gl##name) name = nullptr;
     MURAL_GL_ALL(MURAL_GL_MEMBER)
 #undef MURAL_GL_MEMBER

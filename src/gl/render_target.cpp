@@ -112,6 +112,7 @@ Texture& RenderTarget::depth() const {
     return *texture;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the target that the handle stands for.
 void RenderTarget::resize(Size size) {
     TargetState& target = *state();
     target.owner->require_current("this render target");

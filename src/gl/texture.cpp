@@ -167,6 +167,7 @@ int Texture::levels() const {
     return state()->levels();
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the texture that the handle stands for.
 TextureLock Texture::lock(LockMode mode, Rect rect, int level) {
     return {state(), mode, rect == Rect{} ? Rect::of(size(level)) : rect, level};
 }

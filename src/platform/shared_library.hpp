@@ -37,6 +37,8 @@ private:
 
 }  // namespace mural
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 /// Declares a member that points to the function of that name in `library`.
 #define MURAL_IMPORT(library, function) \
     decltype(&::function) function = (library).find<decltype(&::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
