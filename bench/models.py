@@ -17,6 +17,9 @@ def write_knot(path: Path, rings: int, sides: int, twists: int = 3) -> None:
             lines.append(f"v {reach * math.cos(2 * along):.6f} {reach * math.sin(2 * along):.6f} {depth:.6f}")
     for ring in range(rings):
         for side in range(sides):
-            a, b, c, d = (1 + (ring + i) % rings * sides + (side + j) % sides for i, j in [(0, 0), (1, 0), (1, 1), (0, 1)])
+            a, b, c, d = (
+                1 + (ring + i) % rings * sides + (side + j) % sides
+                for i, j in [(0, 0), (1, 0), (1, 1), (0, 1)]
+            )
             lines += [f"f {a} {b} {c}", f"f {a} {c} {d}"]
     path.write_text("\n".join(lines) + "\n")

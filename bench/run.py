@@ -24,10 +24,20 @@ class Bench:
         return [self.programs / "mural", "render", *arguments]
 
     def vtk(self, model: Path, side: int) -> Command:
-        return [sys.executable, Path(__file__).with_name("vtk_peer.py"), model, self.scratch / "vtk.png", str(side)]
+        return [
+            sys.executable,
+            Path(__file__).with_name("vtk_peer.py"),
+            model,
+            self.scratch / "vtk.png",
+            str(side),
+        ]
 
-    def poster(self, model: Path, camera: list[str], size: str, *more: str, name: str = "mural.png") -> Command:
-        return self.mural(model, "-o", self.scratch / name, "--size", size, "--msaa", "0", "--stats", *camera, *more)
+    def poster(
+        self, model: Path, camera: list[str], size: str, *more: str, name: str = "mural.png"
+    ) -> Command:
+        return self.mural(
+            model, "-o", self.scratch / name, "--size", size, "--msaa", "0", "--stats", *camera, *more
+        )
 
     def camera(self, model: Path) -> list[str]:
         """VTK's own camera. Finding it also fills the caches of files and shaders for both sides."""
@@ -53,7 +63,9 @@ def stages(result: Run) -> str:
 
 def against_vtk(bench: Bench, model: Path, camera: list[str], side: int, rounds: int, bar: str) -> None:
     peer, own = race([bench.vtk(model, side), bench.poster(model, camera, f"{side}x{side}")], rounds)
-    print(f"{model.name}, {side} x {side}: {peer.seconds / own.seconds:.1f} times as fast as VTK (bar: {bar})")
+    print(
+        f"{model.name}, {side} x {side}: {peer.seconds / own.seconds:.1f} times as fast as VTK (bar: {bar})"
+    )
     print(f"  VTK {describe(peer)}; mural {describe(own)}\n  {stages(own)}")
 
 
@@ -61,11 +73,15 @@ def poster(bench: Bench) -> None:
     """8192 x 8192 against VTK, the file's size, and tiles against one piece"""
     for model in bench.models:
         camera = bench.camera(model)
-        against_vtk(bench, model, camera, 8192, bench.rounds, "3" if model.suffix.lower().startswith(".gl") else "5")
+        against_vtk(
+            bench, model, camera, 8192, bench.rounds, "3" if model.suffix.lower().startswith(".gl") else "5"
+        )
         bench.tool("bench_pictures", "compress", bench.scratch / "mural.png", bench.scratch)
         for name, tile in [("whole.png", "4099x4093"), ("tiled.png", "509x311")]:
             run(bench.poster(model, camera, "4099x4093", "--tile", tile, name=name))
-        bench.tool("bench_pictures", "seams", bench.scratch / "whole.png", bench.scratch / "tiled.png", "509", "311")
+        bench.tool(
+            "bench_pictures", "seams", bench.scratch / "whole.png", bench.scratch / "tiled.png", "509", "311"
+        )
 
 
 def gigapixel(bench: Bench) -> None:
@@ -74,9 +90,13 @@ def gigapixel(bench: Bench) -> None:
         camera = bench.camera(model)
         against_vtk(bench, model, camera, 32768, 1, "8, in 300 MB")
         for width, height in [(8192, 8192), (32768, 8192)]:
-            low, high = race([bench.poster(model, camera, f"{width}x{height * factor}") for factor in [1, 10]], 1)
+            low, high = race(
+                [bench.poster(model, camera, f"{width}x{height * factor}") for factor in [1, 10]], 1
+            )
             growth = high.megabytes / low.megabytes - 1
-            print(f"  {width} x {height}: {describe(low)}; ten times as high: {describe(high)}, {growth:+.1%} (bar: 10%)")
+            print(
+                f"  {width} x {height}: {describe(low)}; ten times as high: {describe(high)}, {growth:+.1%} (bar: 10%)"
+            )
 
 
 def thumbnails(bench: Bench) -> None:
@@ -96,7 +116,9 @@ def thumbnails(bench: Bench) -> None:
     each = [race([[*f3d, model]], max(3, sample // len(bench.models)))[0].seconds for model in bench.models]
     peer = count * sum(each) / len(each)
     print(f"{count} thumbnails: {peer / whole.seconds:.1f} times as fast as F3D (bar: 10)")
-    print(f"  F3D {peer:.0f} s, from a sample; mural {describe(whole)}; the first tenth alone {describe(tenth)}")
+    print(
+        f"  F3D {peer:.0f} s, from a sample; mural {describe(whole)}; the first tenth alone {describe(tenth)}"
+    )
 
 
 def library(bench: Bench) -> None:
@@ -117,9 +139,22 @@ SUITES: dict[str, Callable[[Bench], None]] = {
 
 def main() -> None:
     listing = "\n".join(f"  {name:12}{suite.__doc__}" for name, suite in SUITES.items())
-    parser = argparse.ArgumentParser("scripts/bench", description=__doc__, epilog=f"suites:\n{listing}", formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("models", nargs="*", type=Path, metavar="MODEL", help="OBJ, STL, PLY or glTF; a generated knot unless told")
-    parser.add_argument("--only", action="append", choices=SUITES, metavar="SUITE", help="may be repeated; all unless told")
+    parser = argparse.ArgumentParser(
+        "scripts/bench",
+        description=__doc__,
+        epilog=f"suites:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "models",
+        nargs="*",
+        type=Path,
+        metavar="MODEL",
+        help="OBJ, STL, PLY or glTF; a generated knot unless told",
+    )
+    parser.add_argument(
+        "--only", action="append", choices=SUITES, metavar="SUITE", help="may be repeated; all unless told"
+    )
     parser.add_argument("--rounds", type=int, default=5, help="for the median")
     parser.add_argument("--bin", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()

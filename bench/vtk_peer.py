@@ -41,7 +41,9 @@ def main(model: Path, output: str, side: int) -> None:
         reader.Update()
     else:
         actor = new("RenderingCore.Actor")
-        actor.SetMapper(chain(reader, new("FiltersCore.PolyDataNormals"), new("RenderingCore.PolyDataMapper")))
+        actor.SetMapper(
+            chain(reader, new("FiltersCore.PolyDataNormals"), new("RenderingCore.PolyDataMapper"))
+        )
         actor.GetProperty().SetColor(0.86, 0.8, 0.71)
         renderer.AddActor(actor)
     renderer.ResetCamera()
@@ -55,7 +57,11 @@ def main(model: Path, output: str, side: int) -> None:
     writer.Write()
 
     camera = renderer.GetActiveCamera()
-    for flag, vector in [("position", camera.GetPosition()), ("focal-point", camera.GetFocalPoint()), ("view-up", camera.GetViewUp())]:
+    for flag, vector in [
+        ("position", camera.GetPosition()),
+        ("focal-point", camera.GetFocalPoint()),
+        ("view-up", camera.GetViewUp()),
+    ]:
         print(f"--camera-{flag}={','.join(map(str, vector))}")
     print(f"--camera-view-angle={camera.GetViewAngle()}")
 

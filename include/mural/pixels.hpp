@@ -103,13 +103,12 @@ public:
 
 private:
     struct Free {
-        std::size_t alignment;
         void operator()(std::uint8_t* pixels) const;
     };
 
     Size size_;
     PixelFormat format_;
-    std::unique_ptr<std::uint8_t, Free> pixels_{nullptr, Free{0}};
+    std::unique_ptr<std::uint8_t, Free> pixels_;
 };
 
 /// Copies between views of one size, converting channels, samples, alpha and colour space.

@@ -97,6 +97,10 @@ struct RenderOptions {
     std::size_t memory_budget = default_memory_budget;
     Transfer transfer = Transfer::automatic;
 
+    /// For a renderer that culls: whether a tile would show only a flat background. mural draws one such tile
+    /// and reuses it for the rest. On a software renderer it then also chooses smaller tiles.
+    std::function<bool(const Tile&)> is_blank{};
+
     /// Both are called between tiles, on the caller's thread. Answering true makes the export throw
     /// `cancelled`.
     std::function<void(const Progress&)> on_progress{};

@@ -20,7 +20,9 @@ TEST_F(Video, HoldsEveryFrameInItsColoursWhateverItsName) {
         output_of({"ffmpeg", "-v", "error", "-y", "-i", file, "-vf", "select=eq(n\\,4)", "-frames:v", "1",
                    "-pix_fmt", "rgb24", folder / "decoded.png"});
         const Image decoded = read_png(folder / "decoded.png");
-        EXPECT_THAT(pixel_at(decoded.view(), 1, 1), testing::Pointwise(testing::DoubleNear(3), Rgba{0x20, 0x60, 0xC0, 255})) << name;
+        EXPECT_THAT(pixel_at(decoded.view(), 1, 1),
+                    testing::Pointwise(testing::DoubleNear(3), Rgba{0x20, 0x60, 0xC0, 255}))
+            << name;
         EXPECT_LT(share_differing(decoded.view(), read_png(folder / "frame4.png").view(), 60), 0.02) << name;
     }
 }

@@ -177,6 +177,23 @@ TEST_P(EitherTransfer, WhenMemoryRunsOutSmallerTilesGiveTheSamePicture) {
     EXPECT_TRUE(shows_places(sink.image().view(), sink.size(), Rect::of(sink.size())));
 }
 
+TEST_P(EitherTransfer, OneBlankTileStandsForAll) {
+    const Shader shader(context);
+    constexpr Rect square{90, 40, 20, 20};
+    int calls = 0;
+    const auto draw = [&](const Tile& tile) {
+        ++calls;
+        clear(blue);
+        shader.draw(rectangle(-0.1F, -0.2F, 0.1F, 0.2F), tile.clip_matrix());
+    };
+    RenderOptions options{.size = {200, 100}, .samples = 4, .tile = {50, 50}};
+    const Image every_tile = picture(options, draw);
+    options.is_blank = [&](const Tile& tile) { return tile.rect.intersected(square).empty(); };
+    calls = 0;
+    EXPECT_EQ(share_differing(picture(options, draw).view(), every_tile.view()), 0);
+    EXPECT_EQ(calls, 4 + 1);
+}
+
 TEST_F(Tiling, TheDriversOwnOutOfMemoryErrorAlsoBringsSmallerTilesUntilNoneAreLeft) {
     const auto exhaust = [] {
         GLuint buffer = 0;

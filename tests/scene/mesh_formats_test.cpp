@@ -194,7 +194,8 @@ TEST(Ply, ColoursFacesAndPoints) {
 TEST(Ply, TakesATextureByVertexOrByCorner) {
     const TempFolder folder;
     write_image(folder / "my map.png", four_colors()->view());
-    const std::string textured = replaced(square_ply, "element vertex", "comment TextureFile my map.png\nelement vertex");
+    const std::string textured =
+        replaced(square_ply, "element vertex", "comment TextureFile my map.png\nelement vertex");
     const std::string by_corner =
         replaced(replaced(textured, "end_header", "property list uchar float texcoord\nend_header"), "2 3\n",
                  "2 3 8 0 0 1 0 1 1 0 1\n");

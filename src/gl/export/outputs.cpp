@@ -4,7 +4,6 @@
 #include "image/output_file.hpp"
 
 namespace mural {
-namespace {
 
 PixelFormat drawn_pixels(const Destination& destination, const RenderOptions& options) {
     const Sample usual =
@@ -15,8 +14,6 @@ PixelFormat drawn_pixels(const Destination& destination, const RenderOptions& op
     pixels.space = options.space.value_or(pixels.is_float() ? ColorSpace::linear : ColorSpace::srgb);
     return pixels;
 }
-
-}  // namespace
 
 Outputs::Outputs(const Destination& destination, const RenderOptions& options, Size size) {
     if (destination.empty()) fail(ErrorCode::invalid_argument, "the output has no file name");

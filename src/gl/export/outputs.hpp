@@ -6,6 +6,9 @@
 
 namespace mural {
 
+/// What the draw callback's pixels are, once the options' defaults are filled in.
+PixelFormat drawn_pixels(const Destination& destination, const RenderOptions& options);
+
 /// One layer's sink, which is null if nobody wants it, and the pixels that it takes.
 struct LayerOutput {
     ImageSink* sink = nullptr;

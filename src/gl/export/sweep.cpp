@@ -10,6 +10,8 @@ namespace {
 
 /// A software renderer's target counts as the process's own memory, and a smaller one stays in the cache.
 constexpr std::int64_t software_target_bytes = std::int64_t{32} << 20;
+/// It pays to go smaller still when a tile costs only what it shows.
+constexpr std::int64_t culled_software_target_bytes = std::int64_t{8} << 20;
 constexpr std::int64_t hardware_target_bytes = std::int64_t{256} << 20;
 /// Tiles near a driver's limit are known to come back blank.
 constexpr int longest_chosen_side = 8192;
@@ -32,6 +34,8 @@ Sweep::Sweep(const Commission& commission, bool color, bool layers)
       target_(target_options(layers)),
       plan_(make_plan(target_)),
       painter_(commission.context, target_, commission.draw, commission.options, commission.report),
+      blank_painter_(commission.context, {.colors = target_.colors}, commission.draw, commission.options,
+                     commission.report),
       shrink_workers_(commission.options.file.threads),
       tile_size_(plan_.tile_size()) {
     const auto& [context, options, layout, outputs, draw, report] = commission;
@@ -71,7 +75,9 @@ TilePlan Sweep::make_plan(const TargetOptions& target) const {
     const int longest = std::min(context.info().max_target_size,
                                  chosen && layout.guard_band == 0 ? longest_chosen_side : INT32_MAX) /
                         gpu_shrink_;
-    const std::int64_t target_bytes = context.info().hardware ? hardware_target_bytes : software_target_bytes;
+    const std::int64_t target_bytes = context.info().hardware ? hardware_target_bytes
+                                      : options.is_blank      ? culled_software_target_bytes
+                                                              : software_target_bytes;
 
     // The shrinking filter reaches into the neighbouring pixels.
     const Rect region =
@@ -132,6 +138,16 @@ bool Sweep::halve_tiles() {
     return true;
 }
 
+RenderTarget& Sweep::paint(const Tile& tile) {
+    const auto& is_blank = commission_.options.is_blank;
+    if (!is_blank || !is_blank(tile)) return painter_.paint(tile);
+    if (blank_ == nullptr || blank_->size() != tile.rect.size()) {
+        blank_ = nullptr;  // Painting may throw after it has dropped the old target.
+        blank_ = &blank_painter_.paint(tile);
+    }
+    return *blank_;
+}
+
 void Sweep::step() {
     const auto& [context, options, layout, outputs, draw, report] = commission_;
     const Stopwatch stopwatch;
@@ -140,7 +156,7 @@ void Sweep::step() {
         {tile.image_size * gpu_shrink_, tile.rect * gpu_shrink_, tile.kept * gpu_shrink_}, factor_);
     RenderTarget* target = nullptr;
     try {
-        target = &painter_.paint(drawn);
+        target = &paint(drawn);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::out_of_memory || !halve_tiles()) throw;
         return;
@@ -151,7 +167,7 @@ void Sweep::step() {
     ++report.tiles;
     if (color_) {
         report.tile_size = target->size();
-        report.samples = target->samples();
+        report.samples = std::max(report.samples, target->samples());
     }
 
     for (const auto& stream : streams_) stream->take(tile, *target);

@@ -36,6 +36,7 @@ private:
     [[nodiscard]] TilePlan make_plan(const TargetOptions& target) const;
     Tile next_tile();
     bool halve_tiles();
+    RenderTarget& paint(const Tile& tile);
 
     Commission commission_;
     bool color_;
@@ -46,6 +47,9 @@ private:
     TargetOptions target_;
     TilePlan plan_;
     Painter painter_;
+    /// Keeps the picture of a blank tile.
+    Painter blank_painter_;
+    RenderTarget* blank_ = nullptr;
 
     Workers shrink_workers_;
     std::optional<ShrinkSink> shrink_;

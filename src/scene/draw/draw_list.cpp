@@ -27,7 +27,7 @@ DrawList::DrawList(Store& store, const Stage& stage, const glm::dmat4& view, con
         const GpuMesh& mesh = store.mesh(item.mesh, surface.needs());
         const glm::dmat4 to_eye = view * item.world;
 
-        const std::size_t first_run = runs.size();
+        std::vector<Run> runs;
         std::optional<Footprint> whole;
         for (const Cluster& cluster : mesh.clusters()) {
             const std::optional<Footprint> part = lens.footprint(cluster.box, to_eye);
@@ -37,11 +37,11 @@ DrawList::DrawList(Store& store, const Stage& stage, const glm::dmat4& view, con
         }
         if (!whole) continue;
         if (!surface.blends()) {
-            std::stable_sort(
-                runs.begin() + static_cast<std::ptrdiff_t>(first_run), runs.end(),
-                [](const Run& a, const Run& b) { return a.footprint.nearest < b.footprint.nearest; });
+            std::stable_sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
+                return a.footprint.nearest < b.footprint.nearest;
+            });
         }
-        draws.push_back({&mesh, &surface, to_eye, item.id, *whole, first_run, runs.size() - first_run});
+        draws.push_back({&mesh, &surface, to_eye, item.id, *whole, std::move(runs)});
         grow(footprint, *whole);
     }
 
@@ -60,7 +60,7 @@ float DrawList::fitting_point_size(double aspect) const {
     std::vector<double> spacings;
     for (const Draw& draw : draws) {
         if (draw.surface->primitive() != Primitive::points) continue;
-        for (const Run& run : std::span(runs).subspan(draw.first_run, draw.run_count)) {
+        for (const Run& run : draw.runs) {
             const glm::dvec2 size =
                 (run.footprint.window.high - run.footprint.window.low) * (draft_side / 2.0);
             spacings.push_back(std::sqrt(0.5 * size.x * size.y * std::max(aspect, 1 / aspect) /

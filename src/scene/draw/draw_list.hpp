@@ -19,9 +19,7 @@ struct DrawList {
         glm::dmat4 to_eye;
         std::uint32_t id;
         Footprint footprint;
-        /// Its share of `runs`.
-        std::size_t first_run;
-        std::size_t run_count;
+        std::vector<Run> runs;
     };
 
     /// It uploads what is missing from the store. The stage must outlive it.
@@ -29,7 +27,6 @@ struct DrawList {
              const NodeTextures& node_textures);
 
     std::map<std::pair<const Material*, MeshTraits>, Surface> surfaces;
-    std::vector<Run> runs;
     std::vector<Draw> draws;
     /// Of all draws. Empty if there are none.
     std::optional<Footprint> footprint;

@@ -2,6 +2,7 @@
 #include <mural/scene/renderer.hpp>
 
 #include "core/fail.hpp"
+#include "gl/export/outputs.hpp"
 #include "scene/draw/shot.hpp"
 #include "scene/view.hpp"
 
@@ -85,13 +86,6 @@ void check_look(const Look& look) {
     }
 }
 
-bool wants_linear_light(const Destination& destination, const RenderOptions& options) {
-    const Sample usual =
-        destination.sink != nullptr ? Sample::u8 : usual_sample(file_format(destination.path, options.file));
-    const bool is_float = PixelFormat{.sample = options.sample.value_or(usual)}.is_float();
-    return options.space ? *options.space == ColorSpace::linear : is_float;
-}
-
 }  // namespace
 
 struct Renderer::State : Store {
@@ -126,14 +120,19 @@ RenderReport Renderer::render(const Scene& scene, const Camera& camera, const Lo
     options.method = CropMethod::projection;
     options.alpha = look.background.a < 1 && !look.skybox ? Alpha::premultiplied : Alpha::none;
 
-    const Film film{
-        options.size, wants_linear_light(destination, options),
-        !options.layers.normals.empty() || !options.layers.ids.empty() || !options.layers.depth.empty()};
+    const PixelFormat pixels = drawn_pixels(destination, options);
+    const Layers& layers = options.layers;
+    const Film film{options.size, pixels.space == ColorSpace::linear, pixels.sample == Sample::u8,
+                    !layers.depth.empty() || !layers.normals.empty() || !layers.ids.empty()};
     NodePainter painter(
         store, scene, look,
         static_cast<double>(std::min(film.size.width, film.size.height)) * options.supersample / draft_side);
     Shot shot(store, scene, Scene::root, camera, look, film, painter.textures());
     options.layers.projection = shot.projection();
+    options.is_blank = [&](const Tile& tile) { return shot.is_blank(tile); };
+    // The shot turns this off while it draws. It has samples averaged in linear light.
+    StateGuard guard(store.gl());
+    guard.enable(GL_FRAMEBUFFER_SRGB, true);
     return render_image(store.context(), destination, options, [&](const Tile& tile) { shot.draw(tile); });
 }
 

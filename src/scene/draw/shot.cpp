@@ -23,6 +23,23 @@ Vec4 floats(const glm::dvec2& first, const glm::dvec2& second) {
     return to_array(glm::vec4(first, second));
 }
 
+/// One trip over the mesh for each.
+std::span<const GLenum> faces_to_cull(const DrawList::Draw& draw, Size picture) {
+    // For triangles smaller than this many pixels, a second trip costs more than shading hidden back faces.
+    constexpr double large = 64;
+    static constexpr std::array<GLenum, 4> order{GL_FRONT, GL_BACK, GL_FRONT, GL_NONE};
+    const std::span all(order);
+    if (draw.surface->primitive() != Primitive::triangles) return all.last(1);
+    if (!draw.surface->material().double_sided) return all.subspan(1, 1);
+    if (draw.surface->blends()) return all.first(2);
+
+    const glm::dvec2 share = (draw.footprint.window.high - draw.footprint.window.low) / 2.0;
+    const Cluster& last = draw.mesh->clusters().back();
+    const bool front_first = share.x * share.y * static_cast<double>(picture.area()) >
+                             large * static_cast<double>(last.first + last.count) / 3;
+    return front_first ? all.subspan(1, 2) : all.last(1);
+}
+
 }  // namespace
 
 Shot::Shot(Store& store, const Scene& scene, NodeId top, const Camera& camera, const Look& look, Film film,
@@ -45,6 +62,7 @@ Shot::Shot(Store& store, const Scene& scene, NodeId top, const Camera& camera, c
     }
 
     if (film.linear) macros_ += "#define LINEAR_OUTPUT\n";
+    if (film.bytes) macros_ += "#define BYTE_OUTPUT\n";
     if (film.layers) macros_ += "#define LAYERS\n";
     if (camera.orthographic) macros_ += "#define ORTHOGRAPHIC\n";
     if (look.environment) macros_ += "#define ENVIRONMENT\n";
@@ -160,11 +178,26 @@ void Shot::set_picture_uniforms(const Program& program, const Tile& tile) const 
 }
 
 /// In pixels. A point or a line must cover at least one pixel's centre, and an edge can fade instead.
-float Shot::width_of(const Surface& surface, const Tile& tile) const {
+float Shot::width_of(Primitive primitive, const Tile& tile) const {
     const float scale =
         static_cast<float>(std::min(tile.image_size.width, tile.image_size.height)) / draft_side;
-    if (surface.primitive() == Primitive::points) return std::max(point_size_ * scale, 1.42F);
-    return std::max(look_.line_width * scale, surface.primitive() == Primitive::lines ? 1.0F : 0.0F);
+    if (primitive == Primitive::points) return std::max(point_size_ * scale, 1.42F);
+    return std::max(look_.line_width * scale, primitive == Primitive::lines ? 1.0F : 0.0F);
+}
+
+/// The tile, and around it room for the widest point or line.
+Window Shot::window_for(const Tile& tile) const {
+    return Window::of(tile,
+                      1 + std::max(width_of(Primitive::points, tile), width_of(Primitive::lines, tile)));
+}
+
+bool Shot::is_blank(const Tile& tile) const {
+    const Window around = window_for(tile);
+    const auto shows = [&](const auto& each) { return each.footprint.window.overlaps(around); };
+    return !look_.skybox &&
+           std::none_of(list_.draws.begin(), list_.draws.end(), [&](const DrawList::Draw& draw) {
+               return shows(draw) && std::any_of(draw.runs.begin(), draw.runs.end(), shows);
+           });
 }
 
 void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
@@ -174,19 +207,15 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
     const glm::dmat4 to_clip = to_glm(tile.crop(projection())) * (lens_.is_orthographic() ? 1 : shrink);
     enable(GL_DEPTH_TEST, true);
 
+    const Window window = window_for(tile);
     const Surface* surface = nullptr;
     const Program* program = nullptr;
-    const auto window_for = [&](const Surface& next) {
-        return Window::of(tile, next.primitive() == Primitive::triangles ? 1 : 1 + width_of(next, tile));
-    };
     for (const DrawList::Draw& draw : list_.draws) {
         const bool blends = draw.surface->blends();
         if (purpose == (blends ? Purpose::survey : Purpose::blended_layers)) continue;
-        const Window window = window_for(*draw.surface);
         if (!draw.footprint.window.overlaps(window)) continue;
 
         const bool is_solid = draw.surface->primitive() == Primitive::triangles;
-        const bool back_first = is_solid && blends && draw.surface->material().double_sided;
         if (std::exchange(surface, draw.surface) != draw.surface) {
             const Program& next = program_for(*surface, purpose);
             if (std::exchange(program, &next) != &next) {
@@ -194,10 +223,9 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
                 set_picture_uniforms(next, tile);
             }
             surface->apply(gl, next);
-            next.set("width", {width_of(*surface, tile)});
+            next.set("width", {width_of(surface->primitive(), tile)});
             enable(GL_BLEND, blends && purpose == Purpose::picture);
             gl.DepthMask(!blends || purpose != Purpose::picture);
-            enable(GL_CULL_FACE, back_first || (is_solid && !surface->material().double_sided));
         }
 
         const glm::dmat3 turn(draw.to_eye);
@@ -211,11 +239,10 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
         const GLenum mode = is_solid                                   ? GL_TRIANGLES
                             : surface->primitive() == Primitive::lines ? GL_LINES
                                                                        : GL_POINTS;
-        for (const GLenum culled : {GL_FRONT, GL_BACK}) {
-            if (culled == GL_FRONT && !back_first) continue;
-            gl.CullFace(culled);
-            for (const auto& [cluster, footprint] :
-                 std::span(list_.runs).subspan(draw.first_run, draw.run_count)) {
+        for (const GLenum culled : faces_to_cull(draw, tile.image_size)) {
+            enable(GL_CULL_FACE, culled != GL_NONE);
+            if (culled != GL_NONE) gl.CullFace(culled);
+            for (const auto& [cluster, footprint] : draw.runs) {
                 if (!footprint.window.overlaps(window)) continue;
                 // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
                 gl.DrawElements(mode, static_cast<GLsizei>(cluster->count), GL_UNSIGNED_INT,

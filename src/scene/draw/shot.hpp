@@ -9,6 +9,8 @@ struct Film {
     Size size;
     /// Linear light with no tone mapping, rather than sRGB.
     bool linear = false;
+    /// Values need no more precision than a byte has.
+    bool bytes = true;
     /// Also write normals and IDs.
     bool layers = false;
 };
@@ -22,6 +24,8 @@ public:
 
     [[nodiscard]] MatrixD projection() const { return to_array(lens_.projection()); }
 
+    /// Whether the tile shows only the background colour.
+    [[nodiscard]] bool is_blank(const Tile& tile) const;
     /// Clears and draws the framebuffer that is bound.
     void draw(const Tile& tile);
 
@@ -36,7 +40,8 @@ private:
     const Program& program_for(const Surface& surface, Purpose purpose);
     void set_surroundings(const Program& program) const;
     void set_picture_uniforms(const Program& program, const Tile& tile) const;
-    [[nodiscard]] float width_of(const Surface& surface, const Tile& tile) const;
+    [[nodiscard]] float width_of(Primitive primitive, const Tile& tile) const;
+    [[nodiscard]] Window window_for(const Tile& tile) const;
 
     Store& store_;
     const Look& look_;
