@@ -4,6 +4,7 @@
 
 #include "common/city.hpp"
 #include "common/command_line.hpp"
+#include "common/teapot.hpp"
 #include "libpng_writer.hpp"
 #include "timing.hpp"
 
@@ -114,6 +115,11 @@ int main(int argc, char** argv) try {
         big_tiff(context, folder / "big.tif");
         return 0;
     }
+    const example::Teapot teapot;
+    against_loops(context, folder, "a lit teapot", [&](const mural::Tile& tile) {
+        example::clear(glm::vec3(0.2F));
+        teapot.draw(tile.crop(example::Teapot::projection(tile.image_size)));
+    });
     const example::City city;
     against_loops(context, folder, "the examples' city", [&](const mural::Tile& tile) {
         city.draw(tile.crop(example::City::projection(tile.image_size)), example::City::view());

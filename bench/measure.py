@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 Command = Sequence[str | Path]
@@ -37,4 +38,4 @@ def run(command: Command) -> Run:
 def race(commands: Sequence[Command], rounds: int) -> list[Run]:
     """Runs the commands in turn, so that drift hits all alike, and gives the median run of each."""
     runs = zip(*([run(command) for command in commands] for _ in range(rounds)), strict=True)
-    return [sorted(each, key=lambda one: one.seconds)[rounds // 2] for each in runs]
+    return [sorted(each, key=attrgetter("seconds"))[rounds // 2] for each in runs]

@@ -94,9 +94,8 @@ def gigapixel(bench: Bench) -> None:
                 [bench.poster(model, camera, f"{width}x{height * factor}") for factor in [1, 10]], 1
             )
             growth = high.megabytes / low.megabytes - 1
-            print(
-                f"  {width} x {height}: {describe(low)}; ten times as high: {describe(high)}, {growth:+.1%} (bar: 10%)"
-            )
+            print(f"  {width} x {height}: {describe(low)}")
+            print(f"  ten times as high: {describe(high)}, {growth:+.1%} (bar: 10%)")
 
 
 def thumbnails(bench: Bench) -> None:

@@ -22,7 +22,10 @@ mural_example(streamed_texture mural::mural)
 mural_example(without_gl mural::image)
 
 if(TARGET mural::scene)
-    mural_example(teapot_texture example_graphics mural::scene)
+    add_library(example_teapot STATIC common/teapot.cpp)
+    mural_configure(example_teapot)
+    target_link_libraries(example_teapot PUBLIC example_graphics PRIVATE mural::scene)
+    mural_example(teapot_texture example_teapot)
 endif()
 
 if(OPENSCENEGRAPH_FOUND)

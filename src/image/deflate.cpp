@@ -62,6 +62,49 @@ std::size_t deflate_runs(ByteSpan data, bool as_zlib_stream, std::span<std::uint
     return encoder.avail_out == 0 ? 0 : output.size() - encoder.avail_out;
 }
 
+#ifdef MURAL_HAS_ISAL
+std::size_t deflate_with_isal(ByteSpan data, bool as_zlib_stream, int window_bits,
+                              std::span<std::uint8_t> output, Bytes& workspace) {
+    isal_zstream stream{};  // ISA-L reads fields that its own initialiser leaves alone.
+    isal_deflate_stateless_init(&stream);
+    stream.next_in = const_cast<std::uint8_t*>(data.data());  // Only read.
+    stream.avail_in = static_cast<std::uint32_t>(data.size());
+    stream.next_out = output.data();
+    stream.avail_out = static_cast<std::uint32_t>(output.size());
+    stream.level = 1;
+    stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream.level_buf = room_for(workspace, stream.level_buf_size).data();
+    stream.hist_bits = window_bits;
+    stream.gzip_flag = as_zlib_stream ? IGZIP_ZLIB_NO_HDR : IGZIP_DEFLATE;
+    stream.flush = as_zlib_stream ? NO_FLUSH : FULL_FLUSH;
+    stream.end_of_stream = as_zlib_stream ? 1 : 0;
+    if (as_zlib_stream) {
+        // ISA-L's own header has no code for a window this small.
+        for (const std::uint8_t byte : {0x78, 0x01}) *stream.next_out++ = byte;
+        stream.avail_out -= 2;
+    }
+    const int status = isal_deflate_stateless(&stream);
+    if (status != COMP_OK) fail(ErrorCode::io, "ISA-L could not compress: status {}", status);
+    return stream.next_out - output.data();
+}
+
+/// ISA-L takes any match that it finds, and on smooth shading a far one costs more bits than it saves: a
+/// window of one pixel makes the file a fifth smaller. Patterns and text need the whole window, so a sample
+/// decides.
+std::size_t deflate_quickly(ByteSpan data, bool as_zlib_stream, std::span<std::uint8_t> output,
+                            Bytes& workspace) {
+    constexpr int pixel_bits = 3;
+    constexpr int all_bits = 15;
+    const std::size_t length = std::min(data.size() / 4, std::size_t{48} << 10);
+    const ByteSpan sample = data.subspan((data.size() - length) / 2, length);
+    const auto size_with = [&](int bits) {
+        return deflate_with_isal(sample, false, bits, output, workspace);
+    };
+    const bool repeats = size_with(all_bits) < size_with(pixel_bits) * 7 / 8;
+    return deflate_with_isal(data, as_zlib_stream, repeats ? all_bits : pixel_bits, output, workspace);
+}
+#endif
+
 }  // namespace
 
 Deflater::Deflater(Compression compression)
@@ -86,23 +129,7 @@ ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
     const std::span<std::uint8_t> output = room_for(output_, data.size() + data.size() / 256 + 1024);
 
 #ifdef MURAL_HAS_ISAL
-    if (!thorough_) {
-        isal_zstream stream{};  // ISA-L reads fields that its own initialiser leaves alone.
-        isal_deflate_stateless_init(&stream);
-        stream.next_in = const_cast<std::uint8_t*>(data.data());  // Only read.
-        stream.avail_in = static_cast<std::uint32_t>(data.size());
-        stream.next_out = output.data();
-        stream.avail_out = static_cast<std::uint32_t>(output.size());
-        stream.level = 1;
-        stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-        stream.level_buf = room_for(workspace_, stream.level_buf_size).data();
-        stream.gzip_flag = as_zlib_stream ? IGZIP_ZLIB : IGZIP_DEFLATE;
-        stream.flush = as_zlib_stream ? NO_FLUSH : FULL_FLUSH;
-        stream.end_of_stream = as_zlib_stream ? 1 : 0;
-        const int status = isal_deflate_stateless(&stream);
-        if (status != COMP_OK) fail(ErrorCode::io, "ISA-L could not compress: status {}", status);
-        return output.first(stream.total_out);
-    }
+    if (!thorough_) return output.first(deflate_quickly(data, as_zlib_stream, output, workspace_));
 #endif
 
     const auto compress = as_zlib_stream ? libdeflate_zlib_compress : libdeflate_deflate_compress;

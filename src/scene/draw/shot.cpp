@@ -23,6 +23,15 @@ Vec4 floats(const glm::dvec2& first, const glm::dvec2& second) {
     return to_array(glm::vec4(first, second));
 }
 
+/// Clipping moves a triangle's sides slightly, and is slow on a CPU. In a viewport that is larger than the
+/// tile, those that cross its border are left whole.
+Tile with_margin(Tile tile, Size largest) {
+    constexpr int margin = 1024;
+    tile.rect = tile.rect.grown(
+        std::min({margin, (largest.width - tile.rect.width) / 2, (largest.height - tile.rect.height) / 2}));
+    return tile;
+}
+
 /// One trip over the mesh for each.
 std::span<const GLenum> faces_to_cull(const DrawList::Draw& draw, Size picture) {
     // For triangles smaller than this many pixels, a second trip costs more than shading hidden back faces.
@@ -166,7 +175,6 @@ void Shot::set_surroundings(const Program& program) const {
 void Shot::set_picture_uniforms(const Program& program, const Tile& tile) const {
     set_surroundings(program);
     program.set("eye_to_scene", to_array(glm::mat3(eye_to_scene_)));
-    program.set("tile_size", to_array(glm::vec2(tile.rect.width, tile.rect.height)));
     if (!lamps_.empty())
         store_.gl().Uniform4fv(program.location("lamps"), static_cast<GLsizei>(lamps_.size()),
                                lamps_[0].data());
@@ -204,7 +212,10 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
     const Gl& gl = store_.gl();
     const auto enable = [&](GLenum capability, bool on) { (on ? gl.Enable : gl.Disable)(capability); };
     const double shrink = 1 / lens_.far_plane();
-    const glm::dmat4 to_clip = to_glm(tile.crop(projection())) * (lens_.is_orthographic() ? 1 : shrink);
+    const Tile canvas = with_margin(tile, store_.context().info().max_viewport);
+    StateGuard guard(gl);
+    guard.viewport(canvas.rect.relative_to(tile.rect));
+    const glm::dmat4 to_clip = to_glm(canvas.crop(projection())) * (lens_.is_orthographic() ? 1 : shrink);
     enable(GL_DEPTH_TEST, true);
 
     const Window window = window_for(tile);
@@ -221,6 +232,7 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
             if (std::exchange(program, &next) != &next) {
                 gl.UseProgram(next.name());
                 set_picture_uniforms(next, tile);
+                next.set("viewport_size", to_array(glm::vec2(canvas.rect.width, canvas.rect.height)));
             }
             surface->apply(gl, next);
             next.set("width", {width_of(surface->primitive(), tile)});

@@ -8,7 +8,7 @@ layout(lines) in;
 #endif
 layout(triangle_strip, max_vertices = 4) out;
 
-uniform vec2 tile_size;
+uniform vec2 viewport_size;
 uniform float width;
 
 in Surface thin[];
@@ -19,7 +19,7 @@ out vec2 from_middle;
 void emit(int end, vec4 place, vec2 offset) {
     surface = thin[end];
     from_middle = offset;
-    gl_Position = place + vec4(offset * width / tile_size * place.w, 0.0, 0.0);
+    gl_Position = place + vec4(offset * width / viewport_size * place.w, 0.0, 0.0);
     EmitVertex();
 }
 
@@ -35,7 +35,7 @@ void main() {
     if (inside.x < 0.0) first = mix(first, last, inside.x / (inside.x - inside.y));
     else if (inside.y < 0.0) last = mix(last, first, inside.y / (inside.y - inside.x));
 
-    vec2 along = (last.xy / last.w - first.xy / first.w) * tile_size;
+    vec2 along = (last.xy / last.w - first.xy / first.w) * viewport_size;
     along = along == vec2(0.0) ? vec2(1.0, 0.0) : normalize(along);
     vec2 across = vec2(-along.y, along.x);
     emit(0, first, -along + across);
