@@ -13,7 +13,8 @@ mural_executable(mural_command
     cli/sequence.cpp
     cli/shard.cpp
     cli/values.cpp
-    cli/video.cpp)
+    cli/video.cpp
+    cli/view.cpp)
 target_compile_definitions(mural_command PRIVATE MURAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mural_command PRIVATE mural::scene CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 set_target_properties(mural_command PROPERTIES OUTPUT_NAME mural INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

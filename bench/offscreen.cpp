@@ -44,7 +44,8 @@ void passes(const mural::Context& context) {
                1e6 * seconds[0], 100 * (seconds[0] / seconds[1] - 1));
 }
 
-void readback(const mural::Context& context, mural::Size size) {
+/// The seconds for a frame through a readback, and through glReadPixels.
+std::array<double, 2> race_readback(const mural::Context& context, mural::Size size) {
     constexpr int frames = 5;
     mural::RenderTarget target(context, {.size = size, .depth = mural::DepthBuffer::none});
     const mural::Pass pass(target);
@@ -66,10 +67,21 @@ void readback(const mural::Context& context, mural::Size size) {
             glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, plain.view().data);
         }
     };
-    const std::vector<double> seconds = bench::race(61, {with_readback, by_hand});
+    const std::vector<double> seconds = bench::race(9, {with_readback, by_hand});
+    return {seconds[0] / frames, seconds[1] / frames};
+}
+
+/// Where a buffer happens to lie in the cache changes its speed by a tenth, so each race gets new ones.
+void readback(const mural::Context& context, mural::Size size) {
+    constexpr int races = 20;
+    std::array<double, 2> total{};
+    for (int i = 0; i < races; ++i) {
+        const auto [own, plain] = race_readback(context, size);
+        total = {total[0] + own, total[1] + plain};
+    }
     fmt::print(
         "clear and read back {} x {}: {:.2f} ms a frame, {:.2f} times as fast as glReadPixels (bar: 1)\n",
-        size.width, size.height, 1e3 * seconds[0] / frames, seconds[1] / seconds[0]);
+        size.width, size.height, 1e3 * total[0] / races, total[1] / total[0]);
 }
 
 double resident_megabytes() {

@@ -1,6 +1,7 @@
 """Times mural beside its peers, and prints each figure with the bar that it must meet."""
 
 import argparse
+import itertools
 import json
 import os
 import sys
@@ -100,24 +101,31 @@ def gigapixel(bench: Bench) -> None:
 
 def thumbnails(bench: Bench) -> None:
     """1,000 thumbnails in one run, against one F3D process for each"""
-    count, sample = 1000, 20
-    folder = bench.scratch / "models"
-    folder.mkdir()
-    links = []
-    for i in range(count):
-        model = bench.models[i % len(bench.models)]
-        links.append(folder / f"{i}{model.suffix}")
-        links[-1].symlink_to(model.resolve())
+    count = 1000
+    f3d = ["f3d", "--dry-run", "--resolution=512,512", f"--output={bench.scratch / 'f3d.png'}"]
+    peer_seconds = {}
+    for model in bench.models:
+        try:
+            peer_seconds[model] = race([[*f3d, model]], 3)[0].seconds
+        except SystemExit:
+            print(f"F3D fails on {model.name}, so both sides leave it out")
+
+    models = list(itertools.islice(itertools.cycle(peer_seconds), count))
+    links = [bench.scratch / f"{i}{model.suffix}" for i, model in enumerate(models)]
+    for link, model in zip(links, models, strict=True):
+        link.symlink_to(model.resolve())
     output = ["-o", str(bench.scratch / "thumbs" / "{model}.png"), "--size", "512x512"]
     tenth, whole = race([bench.mural(*links[: count // 10], *output), bench.mural(*links, *output)], 1)
 
-    f3d = ["f3d", "--dry-run", "--resolution=512,512", f"--output={bench.scratch / 'f3d.png'}"]
-    each = [race([[*f3d, model]], max(3, sample // len(bench.models)))[0].seconds for model in bench.models]
-    peer = count * sum(each) / len(each)
+    peer = sum(peer_seconds[model] for model in models)
     print(f"{count} thumbnails: {peer / whole.seconds:.1f} times as fast as F3D (bar: 10)")
-    print(
-        f"  F3D {peer:.0f} s, from a sample; mural {describe(whole)}; the first tenth alone {describe(tenth)}"
-    )
+    print(f"  F3D {peer:.0f} s, from each model's median; mural {describe(whole)}")
+    print(f"  the first tenth alone: {describe(tenth)}")
+
+
+def view(bench: Bench) -> None:
+    """A view's frame rate, and what an idle one costs"""
+    bench.tool("bench_view")
 
 
 def library(bench: Bench) -> None:
@@ -132,7 +140,7 @@ def big_tiff(bench: Bench) -> None:
 
 
 SUITES: dict[str, Callable[[Bench], None]] = {
-    suite.__name__.replace("_", "-"): suite for suite in [poster, gigapixel, thumbnails, library, big_tiff]
+    suite.__name__.replace("_", "-"): suite for suite in [poster, gigapixel, thumbnails, library, view, big_tiff]
 }
 
 

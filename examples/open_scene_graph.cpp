@@ -1,35 +1,18 @@
 // Exports an OpenSceneGraph scene. The engine is unmodified: it takes mural's context for an embedded window.
 
 #include "common/command_line.hpp"
+#include "common/osg_scene.hpp"
 
 #include <mural/mural.hpp>
 
-#include <osg/ShapeDrawable>
 #include <osgViewer/Viewer>
-
-namespace {
-
-osg::ref_ptr<osg::Node> make_scene() {
-    const osg::ref_ptr group = new osg::Group;
-    const auto add = [&](osg::Shape* shape, const osg::Vec4& color) {
-        const osg::ref_ptr drawable = new osg::ShapeDrawable(shape);
-        drawable->setColor(color);
-        group->addChild(drawable);
-    };
-    add(new osg::Sphere({-2.4F, 0, 0}, 1), {1, 0.2F, 0.2F, 1});
-    add(new osg::Box({0, 0, 0}, 1.6F), {0.2F, 1, 0.2F, 1});
-    add(new osg::Cone({2.4F, 0, -0.5F}, 1, 2.2F), {0.2F, 0.4F, 1, 1});
-    return group;
-}
-
-}  // namespace
 
 int main(int argc, char** argv) try {
     const example::CommandLine command(argc, argv, {4000, 3000});
     const mural::Context context = mural::Context::headless({.api = mural::Api::compatibility});
 
     osgViewer::Viewer viewer;
-    viewer.setSceneData(make_scene());
+    viewer.setSceneData(example::osg_scene());
     osg::GraphicsContext* window = viewer.setUpViewerAsEmbeddedInWindow(0, 0, 1, 1);
     osg::Camera* camera = viewer.getCamera();
     camera->setViewMatrixAsLookAt({3, -9, 4}, {0, 0, 0}, {0, 0, 1});

@@ -83,7 +83,13 @@ mural_library(mural mural
     gl/export/layout.cpp
     gl/export/outputs.cpp
     gl/export/painter.cpp
-    gl/export/sweep.cpp)
+    gl/export/sweep.cpp
+    view/canvas.cpp
+    view/resolution.cpp
+    view/session.cpp
+    view/view.cpp
+    view/x11_input.cpp
+    view/x11_window.cpp)
 mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/screen.glsl
     gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
 target_include_directories(mural SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${MURAL_EGL_INCLUDE_DIR} ${MURAL_X11_INCLUDE_DIR})

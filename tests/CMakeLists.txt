@@ -23,5 +23,6 @@ endfunction()
 
 add_subdirectory(image)
 add_subdirectory(gl)
+add_subdirectory(view)
 add_subdirectory(scene)
 add_subdirectory(cli)

@@ -48,6 +48,7 @@ struct RenderCommand {
     mural::RenderOptions picture;
     mural::scene::CameraRequest camera;
     mural::scene::Look look;
+    /// `look.environment` has been read from this.
     std::string hdri_file;
     Motion motion;
 
@@ -57,10 +58,19 @@ struct RenderCommand {
     bool stats = false;
 };
 
+struct ViewCommand {
+    /// What to show, and how to save it.
+    RenderCommand render;
+    /// The user's flags that `mural render` needs too: all but the camera's and the output's name.
+    std::vector<std::string> shared_flags;
+    mural::WindowHandle parent_window = 0;
+};
+
 /// A command to run, or the status to leave with after help or a mistake has been printed.
-std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv);
+std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc, char** argv);
 
 ExitStatus run(const InfoCommand& command);
-ExitStatus run(RenderCommand command);
+ExitStatus run(const RenderCommand& command);
+ExitStatus run(const ViewCommand& command);
 
 }  // namespace cli

@@ -127,8 +127,7 @@ void add_file_flags(CLI::App& command, RenderCommand& render) {
     mural::FileOptions& file = render.picture.file;
     Section section(command, "Output");
     section.text("-o,--output", "FILE", render.outputs.color,
-                 "png tif jpg exr bmp dzi raw mp4 webm gif, or - for standard output; it may hold {model} "
-                 "and {frame:4}");
+                 "png, tif, jpg, exr, bmp, dzi or raw; - is standard output");
     section.choice<std::optional<FileFormat>, FileFormat>("--format", file.format,
                                                           {{"png", FileFormat::png},
                                                            {"tiff", FileFormat::tiff},
@@ -147,13 +146,17 @@ void add_file_flags(CLI::App& command, RenderCommand& render) {
                    "Both are lossless");
     section.integer("--quality", file.quality, 1, 100, "For JPEG; 90 unless told");
     section.flag("--pyramid", file.pyramid, "A tiled TIFF with every zoom level");
+    section.integer("--threads", file.threads, 0, 1024, "Threads that compress; one a core unless told");
+}
+
+void add_extra_output_flags(CLI::App& command, RenderCommand& render) {
+    Section section(command, "Output");
     section.text("--preview", "FILE", render.outputs.preview, "A small copy from the same pass");
     section.integer("--preview-size", render.picture.preview_size, 1, mural::max_image_side,
                     "Its longer side; 1024 unless told");
     section.text("--depth", "FILE", render.outputs.depth, "Depth in the model's units: tif or exr");
     section.text("--normals", "FILE", render.outputs.normals, "Normals in the model's axes: tif, exr or png");
     section.text("--ids", "FILE", render.outputs.ids, "Each object's number: tif, exr or png");
-    section.integer("--threads", file.threads, 0, 1024, "Threads that compress; one a core unless told");
 }
 
 void add_camera_flags(CLI::App& command, RenderCommand& render) {
@@ -171,7 +174,6 @@ void add_camera_flags(CLI::App& command, RenderCommand& render) {
     section.integer("--camera-index", camera.index, 0, INT32_MAX, "One of the model's own cameras, from 0");
     section.value("--up", "AXIS", render.up, parse_direction,
                   "The model's up, such as +Z; its format's unless told");
-    section.flag("--print-camera", render.print_camera, "Print the flags that repeat this view");
 }
 
 void add_look_flags(CLI::App& command, RenderCommand& render, Sheet& sheet) {
@@ -214,6 +216,7 @@ void add_batch_flags(CLI::App& command, RenderCommand& render) {
         .number("--reference-threshold", "RMS", render.reference_threshold, 0, 1,
                 "By more than this; 0.005 unless told")
         ->needs(reference);
+    section.flag("--print-camera", render.print_camera, "Print the flags that repeat this view");
     section.flag("--stats", render.stats, "Print where the time went, as JSON, on standard error");
 }
 
@@ -229,9 +232,46 @@ void apply(const Sheet& sheet, RenderCommand& render) try {
     throw UsageError("{}", error.what());
 }
 
+/// What `render` and `view` have in common.
+CLI::App& add_drawing_command(CLI::App& app, const std::string& name, const std::string& help,
+                              RenderCommand& render, Sheet& sheet) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    // A callback keeps the parser from reading brackets in a name as a list.
+    const CLI::callback_t take_models = [&](const CLI::results_t& names) {
+        render.models = names;
+        return true;
+    };
+    command
+        .add_option("MODEL", take_models,
+                    "glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX or DAE; with none, the built-in scene")
+        ->expected(0, -1)
+        ->allow_extra_args();
+    Section(command, "Options")
+        .text("--asset-root", "FOLDER", render.asset_root, "Let models use the files under this folder too");
+    add_file_flags(command, render);
+    add_size_flags(command, render.picture, sheet);
+    add_camera_flags(command, render);
+    add_look_flags(command, render, sheet);
+    return command;
+}
+
+std::vector<std::string> shared_flags(const CLI::App& view) {
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : view.get_options()) {
+        const std::string name = option->get_name();
+        if (option->empty() || option->get_positional() || name.starts_with("--camera") ||
+            name == "--output" || name == "--parent-window")
+            continue;
+        const std::string& value = option->results().back();
+        flags.push_back(option->get_expected() == 0 && value == "true" ? name
+                                                                       : fmt::format("{}={}", name, value));
+    }
+    return flags;
+}
+
 }  // namespace
 
-std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv) {
+std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc, char** argv) {
     CLI::App app("mural gets pixels out of OpenGL: offscreen, embedded, at any size.", "mural");
     app.set_version_flag("--version", "mural " MURAL_VERSION);
     app.get_formatter()->column_width(36);
@@ -240,26 +280,23 @@ std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv
     RenderCommand render;
     render.picture = {.size = default_size, .samples = default_samples};
     Sheet sheet;
-    CLI::App& render_app =
-        *app.add_subcommand("render", "Draw 3D files into pictures of any size, or into videos");
-    // A callback keeps the parser from reading brackets in a name as a list.
-    render_app
-        .add_option(
-            "MODEL", CLI::callback_t([&](const CLI::results_t& names) {
-                render.models = names;
-                return true;
-            }),
-            "glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX or DAE; - reads a list; none shows the built-in scene")
-        ->expected(0, -1)
-        ->allow_extra_args();
-    Section(render_app, "Options")
-        .text("--asset-root", "FOLDER", render.asset_root, "Let models use the files under this folder too");
-    add_file_flags(render_app, render);
-    add_size_flags(render_app, render.picture, sheet);
-    add_camera_flags(render_app, render);
-    add_look_flags(render_app, render, sheet);
+    CLI::App& render_app = add_drawing_command(
+        app, "render", "Draw 3D files into pictures of any size, or into videos", render, sheet);
+    add_extra_output_flags(render_app, render);
     add_batch_flags(render_app, render);
     add_device_flags(render_app, render.context);
+    render_app.footer(
+        "A MODEL of - reads a list from standard input. An output's name may hold {model} and "
+        "{frame:4},\nand may end in .mp4, .webm or .gif.");
+
+    mural::WindowHandle parent_window = 0;
+    CLI::App& view_app = add_drawing_command(
+        app, "view", "Show a 3D file in a window, and save the view at any size", render, sheet);
+    view_app.add_option("--parent-window", parent_window, "Fill this X11 window, and end when it goes")
+        ->type_name("ID");
+    view_app.footer(
+        "Drag to orbit, drag with the right button to pan, and scroll to zoom.\nS saves the view, R resets "
+        "it, and Q ends.");
 
     InfoCommand info;
     CLI::App& info_app =
@@ -276,8 +313,11 @@ std::variant<ExitStatus, InfoCommand, RenderCommand> parse(int argc, char** argv
         throw UsageError("{}\nRun it with --help for the flags.", error.what());
     }
     if (info_app.parsed()) return info;
-    if (!render_app.parsed()) throw UsageError("name a command\n{}", app.help());
+    if (app.get_subcommands().empty()) throw UsageError("name a command\n{}", app.help());
     apply(sheet, render);
+    if (!render.hdri_file.empty())
+        render.look.environment = std::make_shared<mural::Image>(mural::scene::read_image(render.hdri_file));
+    if (view_app.parsed()) return ViewCommand{render, shared_flags(view_app), parent_window};
     return render;
 }
 

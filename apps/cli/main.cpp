@@ -15,7 +15,7 @@ int main(int argc, char** argv) try {
     // A closed pipe and a limit on file size become errors, which leave no temporary file.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    return std::visit([](auto command) { return cli::run(std::move(command)); }, cli::parse(argc, argv));
+    return std::visit([](const auto& command) { return cli::run(command); }, cli::parse(argc, argv));
 } catch (const cli::UsageError& error) {
     cli::say(error.what());
     return cli::wrong_usage;

@@ -5,6 +5,7 @@
 #include "progress_bar.hpp"
 #include "reference.hpp"
 #include "sequence.hpp"
+#include "values.hpp"
 #include "video.hpp"
 
 #include <deque>
@@ -36,13 +37,6 @@ Loaded load(const Job& job, const RenderCommand& command, bool moving) {
         loaded.messages.push_back(subject + error.what());
     }
     return loaded;
-}
-
-std::string flags_for(const scene::Camera& camera) {
-    return fmt::format(
-        "--camera-position={} --camera-focal-point={} --camera-view-up={} --camera-view-angle={}{}",
-        fmt::join(camera.position, ","), fmt::join(camera.focal_point, ","), fmt::join(camera.view_up, ","),
-        camera.view_angle, camera.orthographic ? " --camera-orthographic" : "");
 }
 
 void print_stats(const mural::RenderReport& report) {
@@ -179,11 +173,9 @@ private:
 
 }  // namespace
 
-ExitStatus run(RenderCommand command) {
+ExitStatus run(const RenderCommand& command) {
     const Batch batch(command);
     if (batch.jobs().empty()) return done;
-    if (!command.hdri_file.empty())
-        command.look.environment = std::make_shared<mural::Image>(scene::read_image(command.hdri_file));
     return Run(command, batch).run();
 }
 

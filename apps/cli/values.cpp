@@ -100,4 +100,11 @@ mural::Color parse_color(std::string_view text) {
     return {rgb[0], rgb[1], rgb[2]};
 }
 
+std::string flags_for(const mural::scene::Camera& camera) {
+    return fmt::format(
+        "--camera-position={} --camera-focal-point={} --camera-view-up={} --camera-view-angle={}{}",
+        fmt::join(camera.position, ","), fmt::join(camera.focal_point, ","), fmt::join(camera.view_up, ","),
+        camera.view_angle, camera.orthographic ? " --camera-orthographic" : "");
+}
+
 }  // namespace cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <mural/pixels.hpp>
-#include <mural/scene/mesh.hpp>
+#include <mural/scene/graph.hpp>
 
 #include <string>
 #include <string_view>
@@ -23,5 +23,8 @@ mural::scene::Point parse_point(std::string_view text);
 mural::scene::Point parse_direction(std::string_view text);
 /// A name, `#RGB`, `#RRGGBB`, or three numbers from 0 to 1.
 mural::Color parse_color(std::string_view text);
+
+/// The flags that give exactly this camera.
+std::string flags_for(const mural::scene::Camera& camera);
 
 }  // namespace cli

@@ -53,7 +53,7 @@ struct ContextOptions {
 
 struct ContextInfo {
     Backend backend = Backend::automatic;
-    /// How the back end reached the driver: "device", "surfaceless", "pbuffer" or "adopted".
+    /// How the back end reached the driver: "device", "surfaceless", "pbuffer", "window" or "adopted".
     std::string platform{};
     Api api = Api::core;
     int version = 0;  ///< Such as 45 for 4.5.
@@ -106,9 +106,9 @@ public:
     [[nodiscard]] const std::shared_ptr<ContextState>& state() const;
     [[nodiscard]] Context alias() const;
 
-private:
     explicit Context(std::shared_ptr<ContextState> state, bool owner = true);
 
+private:
     std::shared_ptr<ContextState> state_;
     bool owner_;
 };

@@ -10,3 +10,4 @@
 #include <mural/render_target.hpp>
 #include <mural/surface_format.hpp>
 #include <mural/texture.hpp>
+#include <mural/view.hpp>

@@ -11,12 +11,15 @@
 
 namespace mural {
 
+/// Checks the options, and fills in the lowest version of `api`.
+NativeRequest request_for(const ContextOptions& options, Api api);
+
 enum class ObjectKind { texture, renderbuffer, buffer, program, fence, framebuffer, vertex_array };
 
 /// What a `Context` stands for. Objects keep it alive, so that they can tell when the context has gone.
 class ContextState : public std::enable_shared_from_this<ContextState> {
 public:
-    enum class Role { headless, adopted, pbuffer_target };
+    enum class Role { headless, adopted, view, pbuffer_target };
 
     /// Makes `native` current for a moment to learn about it. `neighbour` is a context that it shares with.
     ContextState(std::unique_ptr<NativeContext> native, Role role, std::string platform, Features allowed,

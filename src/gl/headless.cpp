@@ -10,16 +10,6 @@
 namespace mural {
 namespace {
 
-NativeRequest request_for(const ContextOptions& options, Api api) {
-    if (options.surface.empty())
-        fail(ErrorCode::invalid_argument, "a surface of {} is empty", options.surface);
-    if (options.version != 0 && (options.version < 10 || options.version > 99)) {
-        fail(ErrorCode::invalid_argument, "{} is no OpenGL version: write 45 for 4.5", options.version);
-    }
-    const int lowest = api == Api::core ? 33 : api == Api::es ? 30 : 21;
-    return {api, std::max(options.version, lowest), options.surface, options.format};
-}
-
 std::string uuid_of_current(const Context& context) {
     constexpr GLenum device_uuid = 0x9597;  // Of GL_EXT_memory_object.
     if (!context.has_extension("GL_EXT_memory_object")) return "";
@@ -69,6 +59,16 @@ private:
 
 }  // namespace
 
+NativeRequest request_for(const ContextOptions& options, Api api) {
+    if (options.surface.empty())
+        fail(ErrorCode::invalid_argument, "a surface of {} is empty", options.surface);
+    if (options.version != 0 && (options.version < 10 || options.version > 99)) {
+        fail(ErrorCode::invalid_argument, "{} is no OpenGL version: write 45 for 4.5", options.version);
+    }
+    const int lowest = api == Api::core ? 33 : api == Api::es ? 30 : 21;
+    return {api, std::max(options.version, lowest), options.surface, options.format};
+}
+
 Context Context::headless(const ContextOptions& options) {
     const auto wrap = [&](std::unique_ptr<NativeContext> native, std::string platform,
                           const ContextState* neighbour) {
@@ -82,7 +82,7 @@ Context Context::headless(const ContextOptions& options) {
     if (options.share != nullptr) {
         const ContextState& neighbour = *options.share->state();
         const std::string platform =
-            neighbour.role() == ContextState::Role::adopted ? "pbuffer" : neighbour.info().platform;
+            neighbour.role() == ContextState::Role::headless ? neighbour.info().platform : "pbuffer";
         return ready(wrap(neighbour.native().create_shared(request_for(options, neighbour.info().api)),
                           platform, &neighbour));
     }

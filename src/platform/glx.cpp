@@ -26,9 +26,11 @@ struct Functions {
     MURAL_IMPORT(library, glXGetCurrentReadDrawable);
     MURAL_IMPORT(library, glXGetFBConfigAttrib);
     MURAL_IMPORT(library, glXGetProcAddressARB);
+    MURAL_IMPORT(library, glXGetVisualFromFBConfig);
     MURAL_IMPORT(library, glXMakeContextCurrent);
     MURAL_IMPORT(library, glXQueryDrawable);
     MURAL_IMPORT(library, glXQueryExtensionsString);
+    MURAL_IMPORT(library, glXSwapBuffers);
 
     template <typename Function>
     Function extension(const char* name) const {
@@ -50,7 +52,7 @@ struct Binding {
     GLXDrawable read = None;
 };
 
-class GlxContext final : public NativeContext {
+class GlxContext final : public WindowContext {
 public:
     GlxContext(Binding binding, bool owned) : binding_(std::move(binding)), owned_(owned) {}
 
@@ -58,7 +60,7 @@ public:
         if (!owned_) return;
         release();
         const auto trap = trap_errors();
-        if (binding_.draw != None) api().glXDestroyPbuffer(display(), binding_.draw);
+        if (pbuffer_ != None) api().glXDestroyPbuffer(display(), pbuffer_);
         if (binding_.context != nullptr) api().glXDestroyContext(display(), binding_.context);
     }
 
@@ -67,10 +69,46 @@ public:
         auto context =
             std::make_unique<GlxContext>(Binding{neighbour.display, neighbour.hosts_display}, true);
         const auto trap = context->trap_errors();
-        context->choose_config(request);
+        context->choose_config(request, GLX_PBUFFER_BIT, [](GLXFBConfig) { return true; });
         context->create_context(request, neighbour.context);
         context->create_surface(request.surface);
         return context;
+    }
+
+    /// Contexts that share must be on one connection. The window may be on another.
+    static std::unique_ptr<WindowContext> create_for_window(const NativeRequest& request,
+                                                            const NativeContext* share, VisualID visual,
+                                                            int depth) {
+        const auto* neighbour = dynamic_cast<const GlxContext*>(share);
+        if (share != nullptr && (neighbour == nullptr || neighbour->binding_.hosts_display)) {
+            fail(ErrorCode::unsupported,
+                 "a view can share only with another view, or with a headless context on GLX");
+        }
+        auto context = std::make_unique<GlxContext>(
+            Binding{neighbour != nullptr ? neighbour->binding_.display : x11::open_display()}, true);
+        context->choose_config(request, GLX_WINDOW_BIT, [&](GLXFBConfig config) {
+            const std::unique_ptr<XVisualInfo, void (*)(void*)> info(
+                api().glXGetVisualFromFBConfig(context->display(), config), x11::free);
+            return info && (visual != 0 ? info->visualid == visual : info->depth == depth);
+        });
+        context->create_context(request, neighbour != nullptr ? neighbour->binding_.context : nullptr);
+        return context;
+    }
+
+    [[nodiscard]] VisualID visual() const override { return attribute(config_, GLX_VISUAL_ID); }
+    void set_window(Window window) override { binding_.draw = binding_.read = window; }
+
+    void set_vsync(bool on) override {
+        if (binding_.draw == None) return;
+        if (has("GLX_EXT_swap_control")) {
+            api().extension<PFNGLXSWAPINTERVALEXTPROC>("glXSwapIntervalEXT")(display(), binding_.draw,
+                                                                             on ? 1 : 0);
+        } else if (has("GLX_MESA_swap_control")) {
+            api().extension<PFNGLXSWAPINTERVALMESAPROC>("glXSwapIntervalMESA")(on ? 1 : 0);
+        }
+    }
+    void swap_buffers() override {
+        if (binding_.draw != None) api().glXSwapBuffers(display(), binding_.draw);
     }
 
     [[nodiscard]] Backend backend() const override { return Backend::glx; }
@@ -128,15 +166,24 @@ private:
                 get(GLX_DOUBLEBUFFER) == True};
     }
 
-    void choose_config(const NativeRequest& request) {
+    [[nodiscard]] bool has(std::string_view extension) const {
+        return has_word(or_empty(api().glXQueryExtensionsString(display(), DefaultScreen(display()))),
+                        extension);
+    }
+
+    void choose_config(const NativeRequest& request, int drawable,
+                       const std::function<bool(GLXFBConfig)>& suits) {
         // With Mesa, a single-buffered pbuffer ends the process at the first glFinish.
         const std::array<int, 7> wanted{
-            GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, GLX_RENDER_TYPE, GLX_RGBA_BIT, GLX_DOUBLEBUFFER, True, None};
+            GLX_DRAWABLE_TYPE, drawable, GLX_RENDER_TYPE, GLX_RGBA_BIT, GLX_DOUBLEBUFFER, True, None};
         int count = 0;
         GLXFBConfig* list =
             api().glXChooseFBConfig(display(), DefaultScreen(display()), wanted.data(), &count);
-        if (list == nullptr) fail(ErrorCode::no_driver, "the X server or its driver has no GLX pbuffers");
-        const std::vector<GLXFBConfig> configs(list, list + count);
+        if (list == nullptr)
+            fail(ErrorCode::no_driver, "the X server or its driver has no GLX {}",
+                 drawable == GLX_PBUFFER_BIT ? "pbuffers" : "windows");
+        std::vector<GLXFBConfig> configs;
+        std::copy_if(list, list + count, std::back_inserter(configs), suits);
         x11::free(list);
 
         std::vector<SurfaceFormat> formats(configs.size());
@@ -146,11 +193,9 @@ private:
     }
 
     void create_context(const NativeRequest& request, GLXContext share) {
-        const std::string extensions =
-            or_empty(api().glXQueryExtensionsString(display(), DefaultScreen(display())));
         if (request.api == Api::compatibility && request.version <= 21) {
             binding_.context = api().glXCreateNewContext(display(), config_, GLX_RGBA_TYPE, share, True);
-        } else if (has_word(extensions, "GLX_ARB_create_context_profile")) {
+        } else if (has("GLX_ARB_create_context_profile")) {
             const int profile = request.api == Api::es     ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT
                                 : request.api == Api::core ? GLX_CONTEXT_CORE_PROFILE_BIT_ARB
                                                            : GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB;
@@ -183,19 +228,26 @@ private:
                                             GLX_PRESERVED_CONTENTS,
                                             True,
                                             None};
-        binding_.draw = binding_.read = api().glXCreatePbuffer(display(), config_, attributes.data());
+        binding_.draw = binding_.read = pbuffer_ =
+            api().glXCreatePbuffer(display(), config_, attributes.data());
         if (binding_.draw == None) fail(ErrorCode::no_driver, "its driver gave no pbuffer of {}", size);
     }
 
     Binding binding_;
     bool owned_;
     GLXFBConfig config_ = nullptr;
+    GLXPbuffer pbuffer_ = None;
 };
 
 }  // namespace
 
 std::unique_ptr<NativeContext> open(const NativeRequest& request) {
     return GlxContext::create({x11::open_display()}, request);
+}
+
+std::unique_ptr<WindowContext> open_for_window(const NativeRequest& request, const NativeContext* share,
+                                               VisualID visual, int depth) {
+    return GlxContext::create_for_window(request, share, visual, depth);
 }
 
 std::unique_ptr<NativeContext> current() {

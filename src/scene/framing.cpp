@@ -104,6 +104,34 @@ glm::dmat4 view_matrix(const Camera& camera) {
     return glm::translate(glm::dmat4(glm::transpose(axes_of(camera))), -to_glm(camera.position));
 }
 
+Camera orbited(const Camera& camera, const Point& up, double azimuth, double elevation) {
+    const glm::dvec3 focus = to_glm(camera.focal_point);
+    const glm::dmat4 upward = turn_about(focus, axes_of(camera)[0], -elevation);
+    if (azimuth == 0 && elevation == 0) return camera;
+    Camera result = moved(camera, turn_about(focus, upright_axes(up)[1], azimuth) * upward);
+    result.focal_point = camera.focal_point;
+    return result;
+}
+
+Camera panned(const Camera& camera, double right, double up) {
+    const double height =
+        2 * slope_of(camera) * glm::distance(to_glm(camera.position), to_glm(camera.focal_point));
+    return moved(camera, glm::translate(glm::dmat4(1), axes_of(camera) * glm::dvec3(right, up, 0) * height));
+}
+
+Camera zoomed(const Camera& camera, double factor) {
+    const glm::dvec3 focus = to_glm(camera.focal_point);
+    Camera result = camera;
+    if (camera.orthographic) {
+        // Coming closer would cut the scene open.
+        result.view_angle = std::clamp(glm::degrees(2 * std::atan(slope_of(camera) / factor)), 1e-9, 179.0);
+    } else if (const glm::dvec3 sight = (to_glm(camera.position) - focus) / factor;
+               glm::length(sight) > 1e-9 * glm::length(focus)) {
+        result.position = to_array(focus + sight);
+    }
+    return result;
+}
+
 Framing::Framing(const Scene& scene, const CameraRequest& request, double aspect)
     : is_placed_(request.position || request.index),
       is_centred_(request.focal_point),
@@ -128,11 +156,7 @@ Framing::Framing(const Scene& scene, const CameraRequest& request, double aspect
     const bool three_quarter = !is_placed_ && !request.azimuth && !request.elevation;
     const double azimuth = three_quarter ? three_quarter_azimuth : request.azimuth.value_or(0);
     const double elevation = three_quarter ? three_quarter_elevation : request.elevation.value_or(0);
-    if (azimuth != 0)
-        aim_ = moved(aim_, turn_about(to_glm(aim_.focal_point), upright_axes(aim_.view_up)[1], azimuth));
-    if (elevation != 0)
-        aim_ = moved(aim_, turn_about(to_glm(aim_.focal_point), axes_of(aim_)[0], -elevation));
-    axes_of(aim_);
+    aim_ = orbited(aim_, aim_.view_up, azimuth, elevation);
 
     reach_.fill(-std::numeric_limits<double>::infinity());
     include(scene);

@@ -50,4 +50,11 @@ inline Camera frame(const Scene& scene, const CameraRequest& request, double asp
     return Framing(scene, request, aspect).camera();
 }
 
+/// Degrees to the right about `up`, and upward, around the focal point.
+Camera orbited(const Camera& camera, const Point& up, double azimuth, double elevation);
+/// Moved to the right and up, in heights of what it shows at the focal point.
+Camera panned(const Camera& camera, double right, double up);
+/// Its distance from the focal point is divided by `factor`.
+Camera zoomed(const Camera& camera, double factor);
+
 }  // namespace mural::scene

@@ -41,8 +41,13 @@ public:
     RenderReport render(const Scene& scene, const Camera& camera, const Look& look,
                         const Destination& destination, RenderOptions options);
 
+    /// Clears and draws the framebuffer that is bound, such as a window's, which has this size.
+    void draw(const Scene& scene, const Camera& camera, const Look& look, Size size);
+
 private:
     struct State;
+    [[nodiscard]] State& ready_state(const Look& look) const;
+
     std::unique_ptr<State> state_;
 };
 

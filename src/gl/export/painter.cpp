@@ -12,7 +12,7 @@ namespace {
 bool host_encodes(const ContextState& context) {
     const Gl& gl = context.gl();
     if (gl.version < 30) return false;
-    if (context.role() != ContextState::Role::adopted) return !gl.is_es();
+    if (context.role() == ContextState::Role::headless) return !gl.is_es();
 
     const bool window = gl.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
     // NVIDIA's windows call themselves linear, yet encode.

@@ -17,8 +17,11 @@ constexpr std::int64_t largest_multisampled = std::int64_t{1536} * 1536;
 /// Draws each render-to-texture node when a material first asks for it.
 class NodePainter {
 public:
-    NodePainter(Store& store, const Scene& scene, const Look& look, double scale)
-        : store_(store), scene_(scene), look_(look), scale_(scale) {}
+    NodePainter(Store& store, const Scene& scene, const Look& look, Size picture)
+        : store_(store),
+          scene_(scene),
+          look_(look),
+          scale_(static_cast<double>(std::min(picture.width, picture.height)) / draft_side) {}
 
     const Texture& texture_of(NodeId id) {
         if (id >= scene_.nodes.size() || !scene_.nodes[id].render_to_texture) {
@@ -103,13 +106,27 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
+Renderer::State& Renderer::ready_state(const Look& look) const {
+    if (!state_) fail(ErrorCode::stale_object, "this Renderer has been moved from");
+    state_->state().require_current("this renderer");
+    state_->drop_orphans();
+    check_look(look);
+    return *state_;
+}
+
+void Renderer::draw(const Scene& scene, const Camera& camera, const Look& look, Size size) {
+    Store& store = ready_state(look);
+    check_image_size(size);
+    NodePainter painter(store, scene, look, size);
+    StateGuard guard(store.gl());
+    guard.viewport(Rect::of(size));
+    Shot(store, scene, Scene::root, camera, look, {size}, painter.textures())
+        .draw({size, Rect::of(size), Rect::of(size)});
+}
+
 RenderReport Renderer::render(const Scene& scene, const Camera& camera, const Look& look,
                               const Destination& destination, RenderOptions options) {
-    if (!state_) fail(ErrorCode::stale_object, "this Renderer has been moved from");
-    Store& store = *state_;
-    store.state().require_current("this renderer");
-    store.drop_orphans();
-    check_look(look);
+    Store& store = ready_state(look);
 
     // The camera decides what is shown, so a window only gives the size.
     const Rect region = std::exchange(options.region, {});
@@ -124,9 +141,7 @@ RenderReport Renderer::render(const Scene& scene, const Camera& camera, const Lo
     const Layers& layers = options.layers;
     const Film film{options.size, pixels.space == ColorSpace::linear, pixels.sample == Sample::u8,
                     !layers.depth.empty() || !layers.normals.empty() || !layers.ids.empty()};
-    NodePainter painter(
-        store, scene, look,
-        static_cast<double>(std::min(film.size.width, film.size.height)) * options.supersample / draft_side);
+    NodePainter painter(store, scene, look, film.size * options.supersample);
     Shot shot(store, scene, Scene::root, camera, look, film, painter.textures());
     options.layers.projection = shot.projection();
     options.is_blank = [&](const Tile& tile) { return shot.is_blank(tile); };
