@@ -6,6 +6,7 @@
 #include "values.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace cli {
 namespace {
@@ -120,11 +121,12 @@ private:
     }
 
     void print_command(const fs::path& name) const {
-        std::string line = "mural render";
+        std::vector<std::string> words = command_.shared_flags;
         for (const std::string& model : render_.models)
-            line += " " + for_shell(model.starts_with('-') ? "./" + model : model);
-        for (const std::string& flag : command_.shared_flags) line += " " + for_shell(flag);
-        fmt::print("{} {} {}\n", line, for_shell("--output=" + name.string()), flags_for(camera_));
+            words.insert(words.begin(), model.starts_with('-') ? "./" + model : model);
+        words.push_back("--output=" + name.string());
+        std::transform(words.begin(), words.end(), words.begin(), for_shell);
+        fmt::print("mural render {} {}\n", fmt::join(words, " "), flags_for(camera_));
         std::fflush(stdout);
     }
 

@@ -3,6 +3,8 @@
 
 #include "desktop.hpp"
 
+#include <mural/texture.hpp>
+
 #include <GL/gl.h>
 
 #include <atomic>

@@ -204,6 +204,24 @@ TEST_F(Views, ADestroyedParentLosesTheViewInEveryPacing) {
     }
 }
 
+TEST_F(Views, AParentMayGoInTheMiddleOfAnyCallback) {
+    for (const int last_frame : {-1, 0, 2}) {
+        parent = desktop.open({0, 0, 50, 50}, outer);
+        ViewOptions doomed = options(Pacing::steady);
+        doomed.on_ready = [&](View&) {
+            if (last_frame < 0) desktop.destroy(parent);
+        };
+        doomed.on_frame = [&](View&, const ViewFrame& frame) {
+            if (static_cast<int>(frame.index) == last_frame) desktop.destroy(parent);
+            glViewport(0, 0, 7, 7);
+            draw_flag(frame);
+        };
+        doomed.on_closing = [](View&) { glClear(GL_COLOR_BUFFER_BIT); };
+        View(doomed).wait();
+        EXPECT_EQ(log().back(), "lost");
+    }
+}
+
 TEST_F(Views, AnExceptionInACallbackReachesTheHost) {
     for (const Pacing pacing : {Pacing::host, Pacing::steady}) {
         ViewOptions failing = options(pacing);
