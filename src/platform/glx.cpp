@@ -86,6 +86,7 @@ public:
         }
         auto context = std::make_unique<GlxContext>(
             Binding{neighbour != nullptr ? neighbour->binding_.display : x11::open_display()}, true);
+        x11::give_lost_windows_no_size(context->display());
         context->choose_config(request, GLX_WINDOW_BIT, [&](GLXFBConfig config) {
             const std::unique_ptr<XVisualInfo, void (*)(void*)> info(
                 api().glXGetVisualFromFBConfig(context->display(), config), x11::free);

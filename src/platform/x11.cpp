@@ -11,7 +11,9 @@ namespace {
 
 struct Functions {
     SharedLibrary library{"libX11.so.6"};
+    MURAL_IMPORT(library, XAddExtension);
     MURAL_IMPORT(library, XCloseDisplay);
+    MURAL_IMPORT(library, XESetError);
     MURAL_IMPORT(library, XESetWireToError);
     MURAL_IMPORT(library, XFree);
     MURAL_IMPORT(library, XInitThreads);
@@ -41,6 +43,17 @@ std::shared_ptr<Display> open_display() {
     if (display == nullptr) fail(ErrorCode::no_driver, "the X display '{}' cannot be opened", name);
     for (int code = 1; code < error_codes; ++code) api().XESetWireToError(display, code, drop_error);
     return {display, api().XCloseDisplay};
+}
+
+void give_lost_windows_no_size(Display* display) {
+    // Xlib then reads the error as the reply, and its padding as the size.
+    const auto accept = [](Display*, xError* error, XExtCodes*, int* status) -> int {
+        if (error->majorCode != X_GetGeometry) return False;
+        *status = True;
+        return True;
+    };
+    if (const XExtCodes* codes = api().XAddExtension(display))
+        api().XESetError(display, codes->extension, accept);
 }
 
 void free(void* data) {
