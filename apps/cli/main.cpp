@@ -2,6 +2,9 @@
 #include "messages.hpp"
 
 #include <csignal>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace cli {
 
@@ -15,6 +18,13 @@ int main(int argc, char** argv) try {
     // A closed pipe and a limit on file size become errors, which leave no temporary file.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    // One model after another reuses the same memory. Handing it back and faulting it in again would take a
+    // third of a textured model's time.
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+#endif
     return std::visit([](const auto& command) { return cli::run(command); }, cli::parse(argc, argv));
 } catch (const cli::UsageError& error) {
     cli::say(error.what());

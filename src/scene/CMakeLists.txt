@@ -43,7 +43,8 @@ mural_library(mural_scene scene
 mural_embed(mural_scene shaders/display.glsl shaders/fragment.glsl shaders/occlusion.glsl shaders/occlusion_blur.glsl
     shaders/sky.glsl shaders/surroundings.glsl shaders/vertex.glsl shaders/widen.glsl)
 target_include_directories(mural_scene SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${MURAL_FAST_FLOAT_INCLUDE_DIR})
+# stb comes before Draco, which exports an older copy of it.
 target_link_libraries(mural_scene PUBLIC mural::mural PRIVATE
-    fmt::fmt OpenEXR::OpenEXR pugixml::pugixml
+    fmt::fmt OpenEXR::OpenEXR pugixml::pugixml mural_dependency::stb
     mural_dependency::assimp mural_dependency::draco mural_dependency::meshoptimizer mural_dependency::minizip
-    mural_dependency::stb $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    mural_dependency::turbojpeg $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

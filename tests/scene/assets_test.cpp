@@ -86,6 +86,12 @@ TEST_F(Assets, ThatAreDamagedOrOversizedFailByName) {
     folder.write("models/cut.png", read_file(folder / "models/a.png").substr(0, 150));
     EXPECT_THAT([&] { draw_with("map_Kd cut.png"); }, fails_with(ErrorCode::bad_model, "cut.png"));
 
+    write_image(folder / "models/a.jpg", four_colors(64)->view());
+    EXPECT_EQ(hues(draw_with("map_Kd a.jpg")), "rgb-");
+    const std::string jpeg = read_file(folder / "models/a.jpg");
+    folder.write("models/cut.jpg", jpeg.substr(0, jpeg.size() - 100));
+    EXPECT_THAT([&] { draw_with("map_Kd cut.jpg"); }, fails_with(ErrorCode::bad_model, "cut.jpg"));
+
     Image wide({max_texture_side + 1, 1}, {Channels::rgb});
     std::fill_n(wide.view().data, wide.view().row_bytes(), 0);
     write_image(folder / "models/wide.png", wide.view());

@@ -114,6 +114,13 @@ TEST(Look, ANormalMapTiltsRightAndUpAlsoWhenMirrored) {
     }
 }
 
+TEST(Look, AFarTextureIsAveragedInLinearLight) {
+    const auto stripes = std::make_shared<Image>(Size{1024, 3}, PixelFormat{Channels::gray});
+    for (int i = 0; i < 3 * 1024; ++i) stripes->view().data[i] = i % 2 * 255;
+    EXPECT_NEAR(middle(draw(scene_of(rectangle(2, 2), {.base_color_map = {stripes}, .unlit = true})))[1], 188,
+                1);
+}
+
 TEST(Look, ASingleSidedSurfaceHasNoBackAndADoubleSidedOneIsLitThere) {
     const Camera behind{.position = {0, 0, -2}, .focal_point = {}};
     const Camera before{.position = {0, 0, 2}, .focal_point = {}};

@@ -2,6 +2,7 @@
 
 #include <mural/sizing.hpp>
 
+#include "core/srgb.hpp"
 #include "embedded/display_glsl.hpp"
 #include "embedded/fragment_glsl.hpp"
 #include "embedded/surroundings_glsl.hpp"
@@ -12,6 +13,28 @@
 
 namespace mural::scene {
 namespace {
+
+/// The next mipmap level of 8-bit RGBA. A software renderer takes ten times as long to draw it.
+Image halved(ImageView image, bool is_encoded) {
+    const SrgbTables& curve = SrgbTables::get();
+    Image half({std::max(image.size.width / 2, 1), std::max(image.size.height / 2, 1)}, image.format);
+    const int right = image.size.width > 1 ? 4 : 0;
+    for (int y = 0; y < half.size().height; ++y) {
+        const std::uint8_t* above = image.row(2 * y);
+        const std::uint8_t* below = image.row(std::min(2 * y + 1, image.size.height - 1));
+        std::uint8_t* out = half.view().row(y);
+        for (int x = half.size().width; x > 0; --x, above += 8, below += 8, out += 4) {
+            for (int i = 0; i < 4; ++i)
+                out[i] = (above[i] + above[i + right] + below[i] + below[i + right] + 2) / 4;
+            for (int i = 0; i < 3 && is_encoded; ++i) {
+                out[i] = curve.encode_byte(
+                    0.25F * (curve.decode_byte(above[i]) + curve.decode_byte(above[i + right]) +
+                             curve.decode_byte(below[i]) + curve.decode_byte(below[i + right])));
+            }
+        }
+    }
+    return half;
+}
 
 Texture upload(const Context& context, ImageView image, bool is_color) {
     const bool is_bytes = image.format.sample == Sample::u8;
@@ -36,15 +59,21 @@ Texture upload(const Context& context, ImageView image, bool is_color) {
     const TextureFormat format = !is_bytes    ? TextureFormat::rgba16f
                                  : is_encoded ? TextureFormat::srgba8
                                               : TextureFormat::rgba8;
-    Texture texture(context,
-                    {.size = image.size, .format = format, .usage = {}, .mipmaps = Mipmaps::automatic});
+    const bool halves_here = is_bytes && !context.info().hardware;
+    Texture texture(context, {.size = image.size,
+                              .format = format,
+                              .usage = {},
+                              .mipmaps = halves_here ? Mipmaps::manual : Mipmaps::automatic});
     // A lock would copy the pixels once more, and keep that copy.
     const Gl& gl = context.state()->gl();
     StateGuard guard(gl);
     guard.unpack(0, 0);
     guard.bind_texture(texture.name());
-    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.width, image.size.height, GL_RGBA,
-                     is_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image.data);
+    for (int level = 0; level < (halves_here ? texture.levels() : 1); ++level) {
+        if (level > 0) image = (converted = halved(image, is_encoded)).view();
+        gl.TexSubImage2D(GL_TEXTURE_2D, level, 0, 0, image.size.width, image.size.height, GL_RGBA,
+                         is_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, image.data);
+    }
     texture.state()->update_mipmaps(gl);
     gl.check("uploading a texture");
     return texture;
