@@ -52,6 +52,7 @@ TEST_F(Assets, AreMovedByAMapsOptions) {
 TEST_F(Assets, ThatAreMissingAreNamedAndTheColourShows) {
     EXPECT_EQ(hues(draw_with("Kd 1 0 0\nmap_Kd gone.png")), "rrrr");
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("'gone.png' is missing")));
+    EXPECT_EQ(hues(draw_with("Kd 1 0 0\nKe 1 1 1\nmap_Ke gone.png")), "rrrr") << "it must not glow all over";
 }
 
 TEST_F(Assets, OutsideTheFolderNeedAnAssetRoot) {

@@ -194,6 +194,14 @@ TEST_F(Gltf, ReadsMaterialExtensionsAndLights) {
     EXPECT_NEAR(read.light.value().outer_angle, 30, 1e-4);
 }
 
+TEST_F(Gltf, DoesNotGlowAllOverWhenItsEmissiveMapIsMissing) {
+    add_texture();
+    material() = {{"emissiveFactor", {1, 1, 1}}, {"emissiveTexture", {{"index", 0}}}};
+    EXPECT_EQ(scene().nodes[1].parts[0].material->emissive, (Vec3{1, 1, 1}));
+    json["images"][0] = {{"uri", "gone.png"}};
+    EXPECT_EQ(scene().nodes[1].parts[0].material->emissive, Vec3{});
+}
+
 TEST_F(Gltf, DrawsInstances) {
     node()["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {
         {"TRANSLATION", add<float>("VEC3", {-0.5, 0.5, 0, 0.5, -0.5, 0})},

@@ -29,6 +29,7 @@ void set_factors(const ClassicMaterial& classic, Material& material) {
     if (!material.base_color_map) material.base_color = linear_color(classic.diffuse);
     const Color glow = linear_color(classic.emissive);
     material.emissive = material.emissive_map ? Vec3{1, 1, 1} : Vec3{glow.r, glow.g, glow.b};
+    if (!material.emissive_map && !classic.emissive_map.source.name.empty()) material.emissive = {};
     material.metallic = std::clamp(classic.metallic, 0.0F, 1.0F);
     if (classic.shininess)
         material.roughness = std::min(std::pow(2 / (std::max(*classic.shininess, 0.0F) + 2), 0.25F), 0.8F);

@@ -45,6 +45,7 @@ public:
         read_map(source, "normalTexture", material->normal_map);
         read_map(source, "occlusionTexture", material->occlusion_map);
         read_map(source, "emissiveTexture", material->emissive_map);
+        if (source.contains("emissiveTexture")) glowing_.push_back(material.get());
         material->normal_scale = member(source, "normalTexture").value("scale", 1.0F);
         material->occlusion_strength = member(source, "occlusionTexture").value("strength", 1.0F);
         material->emissive = source.value("emissiveFactor", Vec3{});
@@ -66,6 +67,10 @@ public:
     void load_images() {
         const std::vector<std::shared_ptr<const Image>> images = assets_.images(sources_);
         for (std::size_t i = 0; i < images.size(); ++i) waiting_[i]->image = images[i];
+        // Without the map that says where, all of the surface would glow.
+        for (Material* material : glowing_) {
+            if (!material->emissive_map) material->emissive = {};
+        }
     }
 
 private:
@@ -138,6 +143,7 @@ private:
     std::map<const Json*, ImageSource> known_;
     std::vector<ImageSource> sources_;
     std::vector<TextureMap*> waiting_;
+    std::vector<Material*> glowing_;
 };
 
 }  // namespace
