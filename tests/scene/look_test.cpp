@@ -79,8 +79,8 @@ TEST(Look, ToneMappingFollowsPbrNeutral) {
         return middle(draw(scene_of(rectangle(2, 2), {.base_color = {0, 0, 0}, .emissive = light}), head_on,
                            {.environment = solid({0, 0, 0, 255})}));
     };
-    // Below the knee only 0.04 is taken off: 0.5, 0.216 and 0.04 are 188, 128 and 56 in sRGB.
-    EXPECT_EQ(shown({0.54F, 0.2558605F, 0.08F}), (Rgba{188, 128, 56, 255}));
+    // Below the knee only 0.04 is taken off: 0.503, 0.216 and 0.04 are 188, 128 and 56 in sRGB.
+    EXPECT_EQ(shown({0.5428865F, 0.2558605F, 0.08F}), (Rgba{188, 128, 56, 255}));
     // A peak of 4 becomes 0.98345, and 31.15% of the way to gray.
     EXPECT_EQ(shown({4, 0, 0}), (Rgba{253, 150, 150, 255}));
 }

@@ -207,9 +207,11 @@ void main() {
     result *= base.a;
 #endif
 #ifdef EDGES
-    vec3 dx = dFdx(surface.corner);
-    vec3 dy = dFdy(surface.corner);
-    vec3 pixels = surface.corner * inversesqrt(max(dx * dx + dy * dy, 1e-30));
+    // This is linear on the screen, so its slope does not depend on how a tile pairs its pixels.
+    vec3 corner = surface.corner * gl_FragCoord.w;
+    vec3 dx = dFdx(corner);
+    vec3 dy = dFdy(corner);
+    vec3 pixels = corner * inversesqrt(max(dx * dx + dy * dy, 1e-30));
     float line = clamp(0.5 * width + 0.5 - min(min(pixels.x, pixels.y), pixels.z), 0.0, min(width, 1.0));
     result = mix(result, vec4(shown_color(vec3(0.004)), 1.0), line);
 #endif
