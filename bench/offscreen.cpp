@@ -46,7 +46,7 @@ void passes(const mural::Context& context) {
 
 /// The seconds for a frame through a readback, and through glReadPixels.
 std::array<double, 2> race_readback(const mural::Context& context, mural::Size size) {
-    constexpr int frames = 5;
+    const int frames = context.info().hardware ? 30 : 5;
     mural::RenderTarget target(context, {.size = size, .depth = mural::DepthBuffer::none});
     const mural::Pass pass(target);
     mural::Image plain(size, {});
@@ -71,6 +71,27 @@ std::array<double, 2> race_readback(const mural::Context& context, mural::Size s
     return {seconds[0] / frames, seconds[1] / frames};
 }
 
+/// Bytes a second from a buffer on the device into one in the host's memory.
+double bus_rate() {
+    constexpr GLsizeiptr bytes = GLsizeiptr{256} << 20;
+    std::array<GLuint, 2> buffers{};
+    glGenBuffers(2, buffers.data());
+    glBindBuffer(GL_COPY_READ_BUFFER, buffers[0]);
+    glBufferStorage(GL_COPY_READ_BUFFER, bytes, nullptr, 0);
+    glClearBufferData(GL_COPY_READ_BUFFER, GL_R8, GL_RED, GL_UNSIGNED_BYTE, "x");
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffers[1]);
+    constexpr GLbitfield mapping = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glBufferStorage(GL_COPY_WRITE_BUFFER, bytes, nullptr, mapping | GL_CLIENT_STORAGE_BIT);
+    glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, bytes, mapping);
+    const auto copy = [] {
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, bytes);
+        glFinish();
+    };
+    const double seconds = bench::race(9, {copy})[0];
+    glDeleteBuffers(2, buffers.data());
+    return bytes / seconds;
+}
+
 /// Where a buffer happens to lie in the cache changes its speed by a tenth, so each race gets new ones.
 void readback(const mural::Context& context, mural::Size size) {
     constexpr int races = 20;
@@ -79,9 +100,15 @@ void readback(const mural::Context& context, mural::Size size) {
         const auto [own, plain] = race_readback(context, size);
         total = {total[0] + own, total[1] + plain};
     }
+    const bool hardware = context.info().hardware;
     fmt::print(
-        "clear and read back {} x {}: {:.2f} ms a frame, {:.2f} times as fast as glReadPixels (bar: 1)\n",
-        size.width, size.height, 1e3 * total[0] / races, total[1] / total[0]);
+        "clear and read back {} x {}: {:.2f} ms a frame, {:.2f} times as fast as glReadPixels (bar: {})\n",
+        size.width, size.height, 1e3 * total[0] / races, total[1] / total[0], hardware ? 2 : 1);
+    if (!hardware || context.info().version < 44) return;
+    const double rate = 4 * static_cast<double>(size.area()) * races / total[0];
+    const double bus = bus_rate();
+    fmt::print("  {:.1f} GB/s, {:.0f}% of the bus's {:.1f} GB/s (bar: 80%)\n", rate / 1e9, 100 * rate / bus,
+               bus / 1e9);
 }
 
 double resident_megabytes() {
@@ -116,7 +143,8 @@ int main() try {
         mural::draw_texture(texture, {0, 0, 128, 128});
         stream.submit();
     });
-    churn("a context with a target", 10'000, [] {
+    // A GPU's driver takes tens of milliseconds to make a context.
+    churn("a context with a target", context.info().hardware ? 100 : 10'000, [] {
         const mural::Context own = mural::Context::headless();
         mural::RenderTarget target(own, {.size = {128, 128}});
         const mural::Pass pass(target);

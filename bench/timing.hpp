@@ -8,6 +8,11 @@
 
 namespace bench {
 
+inline double median(std::vector<double> values) {
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
+}
+
 /// Runs the contenders in turn, so that drift hits all alike, and gives the median seconds of each.
 inline std::vector<double> race(int rounds, const std::vector<std::function<void()>>& contenders) {
     std::vector<std::vector<double>> times(contenders.size());
@@ -18,11 +23,8 @@ inline std::vector<double> race(int rounds, const std::vector<std::function<void
             times[i].push_back(stopwatch.seconds());
         }
     }
-    std::vector<double> medians;
-    for (std::vector<double>& each : times) {
-        std::sort(each.begin(), each.end());
-        medians.push_back(each[each.size() / 2]);
-    }
+    std::vector<double> medians(times.size());
+    std::transform(times.begin(), times.end(), medians.begin(), median);
     return medians;
 }
 

@@ -1,6 +1,6 @@
 """Draws a model with VTK at a size beyond its window, and prints its camera as flags for `mural render`.
 
-Usage: vtk_peer.py MODEL OUTPUT.png SIDE
+Usage: vtk_peer.py MODEL OUTPUT SIDE [SAMPLES]
 """
 
 import importlib
@@ -10,6 +10,7 @@ from typing import Any
 
 WINDOW_SIDE = 2048
 MESH_READERS = {".obj": "IOGeometry.OBJReader", ".stl": "IOGeometry.STLReader", ".ply": "IOPLY.PLYReader"}
+WRITERS = {".png": "PNGWriter", ".tif": "TIFFWriter", ".jpg": "JPEGWriter", ".bmp": "BMPWriter"}
 
 
 def new(name: str) -> Any:
@@ -24,13 +25,34 @@ def chain(*stages: Any) -> Any:
     return stages[-1]
 
 
-def main(model: Path, output: str, side: int) -> None:
+def surface_of(reader: Any) -> Any:
+    """The reader's mesh with normals, or its points if it has no faces."""
+    reader.Update()
+    data = reader.GetOutput()
+    if data.GetNumberOfCells() > 0:
+        return chain(reader, new("FiltersCore.PolyDataNormals"))
+    return chain(reader, new("FiltersGeneral.VertexGlyphFilter"))
+
+
+def new_writer(output: Path) -> Any:
+    """Set up as mural's are by default: a deflated TIFF, and a JPEG of quality 90."""
+    writer = new(f"IOImage.{WRITERS[output.suffix]}")
+    writer.SetFileName(str(output))
+    if output.suffix == ".tif":
+        writer.SetCompressionToDeflate()
+    if output.suffix == ".jpg":
+        writer.SetQuality(90)
+        writer.ProgressiveOff()
+    return writer
+
+
+def main(model: Path, output: Path, side: int, samples: int = 0) -> None:
     importlib.import_module("vtkmodules.vtkRenderingOpenGL2")
     renderer = new("RenderingCore.Renderer")
     renderer.SetBackground(0.2, 0.2, 0.2)
     window = new("RenderingCore.RenderWindow")
     window.OffScreenRenderingOn()
-    window.SetMultiSamples(0)
+    window.SetMultiSamples(samples)
     window.SetSize(WINDOW_SIDE, WINDOW_SIDE)
     window.AddRenderer(renderer)
 
@@ -41,9 +63,7 @@ def main(model: Path, output: str, side: int) -> None:
         reader.Update()
     else:
         actor = new("RenderingCore.Actor")
-        actor.SetMapper(
-            chain(reader, new("FiltersCore.PolyDataNormals"), new("RenderingCore.PolyDataMapper"))
-        )
+        actor.SetMapper(chain(surface_of(reader), new("RenderingCore.PolyDataMapper")))
         actor.GetProperty().SetColor(0.86, 0.8, 0.71)
         renderer.AddActor(actor)
     renderer.ResetCamera()
@@ -52,9 +72,7 @@ def main(model: Path, output: str, side: int) -> None:
     tiles.SetInput(window)
     tiles.SetScale(side // WINDOW_SIDE)
     tiles.SetReadFrontBuffer(False)
-    writer = chain(tiles, new("IOImage.PNGWriter"))
-    writer.SetFileName(output)
-    writer.Write()
+    chain(tiles, new_writer(output)).Write()
 
     camera = renderer.GetActiveCamera()
     for flag, vector in [
@@ -67,4 +85,4 @@ def main(model: Path, output: str, side: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *map(int, sys.argv[3:]))

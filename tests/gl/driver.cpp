@@ -31,8 +31,11 @@ std::string software_device() {
 }  // namespace
 
 const Driver& driver() {
-    static constexpr std::array<Driver, 10> drivers{{
+    static constexpr std::array<Driver, 13> drivers{{
         {},
+        {"best_compatibility", Backend::automatic, Api::compatibility},
+        {"best_gles", Backend::automatic, Api::es},
+        {"best_glx", Backend::glx, Api::compatibility},
         {"llvmpipe_egl", Backend::egl, Api::core, "llvmpipe"},
         {"llvmpipe_glx", Backend::glx, Api::compatibility, "llvmpipe"},
         {"softpipe", Backend::egl, Api::core, "softpipe"},
