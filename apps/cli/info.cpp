@@ -71,7 +71,7 @@ Json try_context(mural::ContextOptions options) {
 /// An indented outline that leaves out what is empty.
 void print(const Json& object, std::size_t indent) {
     for (const auto& [key, value] : object.items()) {
-        if (value.empty() || value == "") continue;
+        if (value.empty() || (value.is_string() && value.get<std::string>().empty())) continue;
         std::string label = std::string(indent, ' ') + key;
         std::replace(label.begin(), label.end(), '_', ' ');
         if (value.is_object() || (value.is_array() && value[0].is_object())) {

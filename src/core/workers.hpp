@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -47,5 +48,14 @@ private:
     std::exception_ptr failure_;
     bool closing_ = false;
 };
+
+/// Calls `step` with 0 to `count - 1`, in any order, and on all cores if there are many.
+template <typename Step>
+void for_each_index(std::size_t count, Step step, std::size_t per_job = std::size_t{1} << 15) {
+    Workers().run(static_cast<int>((count + per_job - 1) / per_job), [&](int job, int /*worker*/) {
+        const std::size_t end = std::min(count, (job + 1) * per_job);
+        for (std::size_t i = job * per_job; i < end; ++i) step(i);
+    });
+}
 
 }  // namespace mural

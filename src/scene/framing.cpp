@@ -1,6 +1,7 @@
 #include <mural/scene/framing.hpp>
 
 #include "core/fail.hpp"
+#include "scene/mesh_tools.hpp"
 #include "scene/stage.hpp"
 #include "scene/view.hpp"
 
@@ -31,8 +32,7 @@ void for_each_point(const Stage& stage, const glm::dmat4& matrix, Meet meet) {
             continue;
         }
         const auto [entry, is_new] = boxes.try_emplace(item.mesh.get());
-        for (std::size_t i = 0; is_new && i < item.mesh->positions.size(); ++i)
-            entry->second.add(to_glm(item.mesh->positions[i]));
+        if (is_new) entry->second = bounds_of(*item.mesh);
         for (int corner = 0; corner < 8; ++corner) pass(entry->second.corner(corner));
     }
 }

@@ -36,6 +36,12 @@ void check(const Mesh& mesh) {
     }
 }
 
+Box bounds_of(const Mesh& mesh) {
+    Box box;
+    for (const Vec3& position : mesh.positions) box.add(to_glm(position));
+    return box;
+}
+
 Indices counting(std::size_t count) {
     Indices indices(count);
     std::iota(indices.begin(), indices.end(), 0);

@@ -33,6 +33,8 @@ inline std::size_t corners_of(Primitive primitive) {
 /// Throws `bad_model` for a list of the wrong length, an index out of range or a position that is not finite.
 void check(const Mesh& mesh);
 
+Box bounds_of(const Mesh& mesh);
+
 /// 0 to `count - 1`.
 Indices counting(std::size_t count);
 

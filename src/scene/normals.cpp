@@ -1,5 +1,7 @@
 #include "scene/mesh_tools.hpp"
 
+#include "core/workers.hpp"
+
 #include <meshoptimizer.h>
 
 #include <numeric>
@@ -57,13 +59,12 @@ struct Face {
 };
 
 std::vector<Face> faces_of(const Mesh& mesh) {
-    Box box;
-    for (const Vec3& position : mesh.positions) box.add(to_glm(position));
+    const Box box = bounds_of(mesh);
     const glm::vec3 extent = box.high - box.low;
     const float scale = 1 / std::max({extent.x, extent.y, extent.z, std::numeric_limits<float>::min()});
 
     std::vector<Face> faces(mesh.indices.size() / 3);
-    for (std::size_t i = 0; i < faces.size(); ++i) {
+    for_each_index(faces.size(), [&](std::size_t i) {
         const auto at = [&](int corner) { return to_glm(mesh.positions[mesh.indices[3 * i + corner]]); };
         std::array<glm::vec3, 3> sides{(at(1) - at(0)) * scale, (at(2) - at(1)) * scale,
                                        (at(0) - at(2)) * scale};
@@ -74,7 +75,7 @@ std::vector<Face> faces_of(const Mesh& mesh) {
         for (int corner = 0; corner < 3; ++corner) {
             faces[i].weights[corner] = area * angle_between(sides[corner], -sides[(corner + 2) % 3]);
         }
-    }
+    });
     return faces;
 }
 
@@ -91,15 +92,22 @@ public:
         for (std::size_t i = 0; i < given_.size(); ++i) given_[i] = is_direction(mesh.normals[i]);
     }
 
-    void smooth(std::span<const std::uint32_t> fan) {
-        glm::vec3 sum(0);
-        for (const std::uint32_t corner : fan) sum += weighted_normal(corner);
-        const glm::vec3 mean = direction_of(sum, {0, 0, 1});
-        const bool no_crease = std::all_of(fan.begin(), fan.end(), [&](std::uint32_t corner) {
-            return glm::dot(faces_[corner / 3].normal, mean) >= least_half_cosine_;
-        });
+    /// Does nothing and returns false for a fan with a crease. Threads may call it for different fans.
+    bool smooth(std::span<const std::uint32_t> fan) {
+        const glm::vec3 mean = mean_normal(fan);
+        for (const std::uint32_t corner : fan) {
+            if (!(glm::dot(faces_[corner / 3].normal, mean) >= least_half_cosine_)) return false;
+        }
+        for (const std::uint32_t corner : fan) {
+            if (!given_[mesh_.indices[corner]]) mesh_.normals[mesh_.indices[corner]] = to_array(mean);
+        }
+        return true;
+    }
+
+    void crease(std::span<const std::uint32_t> fan) {
+        const glm::vec3 mean = mean_normal(fan);
         for (const std::uint32_t corner : fan)
-            assign(corner, to_array(no_crease ? mean : direction_of(sum_near(corner, fan), mean)));
+            assign(corner, to_array(direction_of(sum_near(corner, fan), mean)));
     }
 
     /// Gives the split vertices the rest of their data.
@@ -116,6 +124,12 @@ public:
 private:
     [[nodiscard]] glm::vec3 weighted_normal(std::uint32_t corner) const {
         return faces_[corner / 3].normal * faces_[corner / 3].weights[corner % 3];
+    }
+
+    [[nodiscard]] glm::vec3 mean_normal(std::span<const std::uint32_t> fan) const {
+        glm::vec3 sum(0);
+        for (const std::uint32_t corner : fan) sum += weighted_normal(corner);
+        return direction_of(sum, {0, 0, 1});
     }
 
     [[nodiscard]] glm::vec3 sum_near(std::uint32_t corner, std::span<const std::uint32_t> fan) const {
@@ -168,7 +182,11 @@ void add_normals(Mesh& mesh, float crease_degrees) {
 
     const Fans fans(mesh);
     Smoother smoother(mesh, crease_degrees);
-    for (std::size_t place = 0; place < fans.size(); ++place) smoother.smooth(fans[place]);
+    std::vector<std::uint8_t> is_smooth(fans.size());
+    for_each_index(fans.size(), [&](std::size_t place) { is_smooth[place] = smoother.smooth(fans[place]); });
+    for (std::size_t place = 0; place < fans.size(); ++place) {
+        if (is_smooth[place] == 0) smoother.crease(fans[place]);
+    }
     smoother.finish();
 }
 

@@ -70,7 +70,7 @@ float DrawList::fitting_point_size(double aspect) const {
     if (spacings.empty()) return 1;
     const auto middle = spacings.begin() + std::ssize(spacings) / 2;
     std::nth_element(spacings.begin(), middle, spacings.end());
-    return *middle > 0 ? static_cast<float>(std::clamp(1.9 * *middle, 1.0, 10.0)) : 10;
+    return *middle > 0 ? static_cast<float>(std::min(1.9 * *middle, 10.0)) : 10;
 }
 
 }  // namespace mural::scene

@@ -1,10 +1,11 @@
 #include "scene/draw/gpu_mesh.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/workers.hpp"
 #include "gl/state_guard.hpp"
 #include "scene/mesh_tools.hpp"
 
-#include <meshoptimizer.h>
+#include <numeric>
 
 namespace mural::scene {
 namespace {
@@ -15,16 +16,33 @@ constexpr std::size_t most_clusters = 16384;
 /// As the vertex shader has them.
 enum Location : GLuint { position, normal, tangent, texcoord_0, texcoord_1, color, corner };
 
-/// For each primitive, its place along a space-filling curve.
+/// Puts two zeros after each of the lowest eight bits.
+std::uint32_t spread(std::uint32_t bits) {
+    bits = (bits | bits << 8U) & 0x00F00FU;
+    bits = (bits | bits << 4U) & 0x0C30C3U;
+    return (bits | bits << 2U) & 0x249249U;
+}
+
+/// For each primitive, its place along a space-filling curve through a grid. Those in one cell keep their
+/// order, so one counting pass sorts them.
 Indices spatial_ranks(const Mesh& mesh) {
     const std::size_t corners = corners_of(mesh.primitive);
-    std::vector<glm::vec3> centres(mesh.indices.size() / corners, glm::vec3(0));
-    for (std::size_t i = 0; i < centres.size(); ++i) {
-        for (std::size_t k = 0; k < corners; ++k)
-            centres[i] += 0.25F * to_glm(mesh.positions[mesh.indices[corners * i + k]]);
-    }
-    Indices ranks(centres.size());
-    meshopt_spatialSortRemap(ranks.data(), &centres[0].x, centres.size(), sizeof(glm::vec3));
+    Indices ranks(mesh.indices.size() / corners);
+    const int bits = std::min(static_cast<int>(std::bit_width(ranks.size()) + 3) / 3, 7);
+    const auto last_cell = static_cast<float>((1 << bits) - 1);
+    const Box box = bounds_of(mesh);
+    const glm::vec3 extent = 0.5F * box.high - 0.5F * box.low;
+    const float scale = last_cell / std::max({extent.x, extent.y, extent.z, 1e-30F});
+    for_each_index(ranks.size(), [&](std::size_t i) {
+        const glm::uvec3 cell((0.5F * to_glm(mesh.positions[mesh.indices[corners * i]]) - 0.5F * box.low) *
+                              scale);
+        ranks[i] = spread(cell.x) | spread(cell.y) << 1U | spread(cell.z) << 2U;
+    });
+
+    Indices starts(std::size_t{1} << 3 * bits);
+    for (const std::uint32_t cell : ranks) ++starts[cell];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (std::uint32_t& cell : ranks) cell = starts[cell]++;
     return ranks;
 }
 
@@ -34,9 +52,9 @@ std::vector<T> ranked(const std::vector<T>& values, const Indices& ranks) {
     if (ranks.empty()) return values;
     const std::size_t run = values.size() / ranks.size();
     std::vector<T> result(values.size());
-    for (std::size_t i = 0; i < ranks.size(); ++i) {
+    for_each_index(ranks.size(), [&](std::size_t i) {
         for (std::size_t k = 0; k < run; ++k) result[run * ranks[i] + k] = values[run * i + k];
-    }
+    });
     return result;
 }
 
@@ -44,13 +62,15 @@ std::vector<Cluster> clusters_of(const Mesh& mesh, const Indices& indices) {
     const std::size_t corners = corners_of(mesh.primitive);
     const std::size_t size =
         corners * std::max(least_cluster_size, divide_up(indices.size() / corners, most_clusters));
-    std::vector<Cluster> clusters;
-    for (std::size_t first = 0; first < indices.size(); first += size) {
-        Cluster cluster{first, std::min(size, indices.size() - first), {}};
-        for (std::size_t i = first; i < first + cluster.count; ++i)
-            cluster.box.add(to_glm(mesh.positions[indices[i]]));
-        clusters.push_back(cluster);
-    }
+    std::vector<Cluster> clusters(divide_up(indices.size(), size));
+    const auto measure = [&](std::size_t number) {
+        Cluster cluster{number * size, std::min(size, indices.size() - number * size), {}};
+        for (const std::uint32_t vertex : std::span(indices).subspan(cluster.first, cluster.count))
+            cluster.box.add(to_glm(mesh.positions[vertex]));
+        clusters[number] = cluster;
+    };
+    constexpr std::size_t clusters_per_job = 512;
+    for_each_index(clusters.size(), measure, clusters_per_job);
     return clusters;
 }
 

@@ -32,6 +32,14 @@ Tile with_margin(Tile tile, Size largest) {
     return tile;
 }
 
+/// The driver's own points are twice as fast, but limited in size, and they vanish once their middle leaves
+/// the viewport.
+bool needs_widening(Primitive primitive, float width, const Tile& tile, const Tile& canvas) {
+    constexpr int largest_point = 63;
+    if (primitive != Primitive::points) return primitive == Primitive::lines;
+    return width > static_cast<float>(std::min(largest_point, canvas.rect.width - tile.rect.width));
+}
+
 /// One trip over the mesh for each.
 std::span<const GLenum> faces_to_cull(const DrawList::Draw& draw, Size picture) {
     // For triangles smaller than this many pixels, a second trip costs more than shading hidden back faces.
@@ -111,6 +119,9 @@ void Shot::compute_openness() {
 void Shot::prepare_state(StateGuard& guard) const {
     guard.draw_plainly();
     guard.enable(GL_PRIMITIVE_RESTART, false);
+    guard.enable(GL_PROGRAM_POINT_SIZE, true);
+    constexpr GLenum point_sprite = 0x8861;  // The core profile has no other kind of point.
+    if (store_.context().info().api == Api::compatibility) guard.enable(point_sprite, true);
     guard.write_all_colors(film_.layers ? 3 : 1);
     guard.write_depth(true);
     guard.depth_function(GL_LEQUAL);
@@ -158,11 +169,11 @@ void Shot::draw_sky(const Tile& tile) {
     program.draw(store_.state());
 }
 
-const Program& Shot::program_for(const Surface& surface, Purpose purpose) {
+const Program& Shot::program_for(const Surface& surface, Purpose purpose, bool widened) {
     const bool survey = purpose == Purpose::survey;
-    const Program*& program = programs_[{&surface, survey}];
+    const Program*& program = programs_[{&surface, survey, widened}];
     if (program == nullptr)
-        program = &surface.program(store_, survey ? macros_ + "#define SURVEY\n" : macros_);
+        program = &surface.program(store_, survey ? macros_ + "#define SURVEY\n" : macros_, widened);
     return *program;
 }
 
@@ -228,14 +239,16 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
 
         const bool is_solid = draw.surface->primitive() == Primitive::triangles;
         if (std::exchange(surface, draw.surface) != draw.surface) {
-            const Program& next = program_for(*surface, purpose);
+            const float width = width_of(surface->primitive(), tile);
+            const Program& next =
+                program_for(*surface, purpose, needs_widening(surface->primitive(), width, tile, canvas));
             if (std::exchange(program, &next) != &next) {
                 gl.UseProgram(next.name());
                 set_picture_uniforms(next, tile);
                 next.set("viewport_size", to_array(glm::vec2(canvas.rect.width, canvas.rect.height)));
             }
             surface->apply(gl, next);
-            next.set("width", {width_of(surface->primitive(), tile)});
+            next.set("width", {width});
             enable(GL_BLEND, blends && purpose == Purpose::picture);
             gl.DepthMask(!blends || purpose != Purpose::picture);
         }

@@ -37,7 +37,7 @@ private:
     void prepare_state(StateGuard& guard) const;
     void draw_sky(const Tile& tile);
     void draw_surfaces(const Tile& tile, Purpose purpose);
-    const Program& program_for(const Surface& surface, Purpose purpose);
+    const Program& program_for(const Surface& surface, Purpose purpose, bool widened);
     void set_surroundings(const Program& program) const;
     void set_picture_uniforms(const Program& program, const Tile& tile) const;
     [[nodiscard]] float width_of(Primitive primitive, const Tile& tile) const;
@@ -54,7 +54,7 @@ private:
     float point_size_;
     std::vector<Vec4> lamps_;
     std::string macros_;
-    std::map<std::pair<const Surface*, bool>, const Program*> programs_;
+    std::map<std::tuple<const Surface*, bool, bool>, const Program*> programs_;
     std::optional<Texture> openness_;
 };
 

@@ -97,8 +97,8 @@ void Surface::define(bool condition, std::string_view macro) {
     if (condition) macros_ += fmt::format("#define {}\n", macro);
 }
 
-const Program& Surface::program(Store& store, const std::string& shared_macros) const {
-    return store.surface_program(shared_macros + macros_, primitive_ != Primitive::triangles);
+const Program& Surface::program(Store& store, const std::string& shared_macros, bool widened) const {
+    return store.surface_program(shared_macros + macros_ + (widened ? "#define WIDENED\n" : ""), widened);
 }
 
 void Surface::apply(const Gl& gl, const Program& program) const {

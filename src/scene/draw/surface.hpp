@@ -38,8 +38,8 @@ public:
     [[nodiscard]] bool blends() const { return material_.alpha_mode == AlphaMode::blend; }
     [[nodiscard]] MeshNeeds needs() const { return needs_; }
 
-    /// `shared_macros` are those of the whole picture.
-    [[nodiscard]] const Program& program(Store& store, const std::string& shared_macros) const;
+    /// `shared_macros` are those of the whole picture. With `widened`, points and lines become rectangles.
+    [[nodiscard]] const Program& program(Store& store, const std::string& shared_macros, bool widened) const;
     /// Binds the maps and sets the material's uniforms in `program`, which is in use.
     void apply(const Gl& gl, const Program& program) const;
 

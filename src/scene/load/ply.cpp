@@ -17,6 +17,8 @@ public:
           blue_(element.find({"blue", "diffuse_blue", "b"})) {
         if (!*this) return;
         const PlyFile::Type type = element.properties[*red_].type;
+        for (int byte = 0; type == PlyFile::Type::u8 && byte <= UINT8_MAX; ++byte)
+            from_byte_.push_back(file_color({static_cast<double>(byte)}, UINT8_MAX)[0]);
         full_ = type == PlyFile::Type::u16 ? UINT16_MAX : type >= PlyFile::Type::f32 ? 1 : UINT8_MAX;
     }
 
@@ -25,6 +27,13 @@ public:
     /// Alpha is left out, as scanners fill it with 0 or with a confidence.
     [[nodiscard]] VertexColor read(const PlyFile& file) {
         const std::array<double, 3> rgb{file.value(*red_), file.value(*green_), file.value(*blue_)};
+        if (!from_byte_.empty()) {
+            // A text file may hold any number, whatever its header says.
+            const auto look_up = [&](double byte) {
+                return from_byte_[byte > 0 ? static_cast<int>(std::min(byte, 255.0)) : 0];
+            };
+            return {look_up(rgb[0]), look_up(rgb[1]), look_up(rgb[2]), UINT16_MAX};
+        }
         if (full_ == 1 && std::max({rgb[0], rgb[1], rgb[2]}) >= 2)
             full_ = UINT8_MAX;  // Bytes, declared as floats.
         return file_color({rgb[0], rgb[1], rgb[2], full_}, full_);
@@ -35,6 +44,7 @@ private:
     std::optional<std::size_t> green_;
     std::optional<std::size_t> blue_;
     double full_ = 1;
+    std::vector<std::uint16_t> from_byte_;
 };
 
 std::uint32_t vertex_number(double value) {

@@ -31,12 +31,14 @@ std::vector<T> values_for(const Indices& corners, const std::vector<T>& list, co
 void Polygons::Batch::push(const Corner& corner) {
     const std::size_t before = fields[0].size();
     fields[0].push_back(corner.position);
-    for (const auto& [field, place] :
-         {std::pair{1, corner.normal}, {2, corner.texcoord}, {3, corner.color}}) {
-        if (place == none && fields[field].empty()) continue;
-        fields[field].resize(before, none);
-        fields[field].push_back(place);
-    }
+    const auto add = [before](Indices& field, std::uint32_t place) {
+        if (place == none && field.empty()) return;
+        field.resize(before, none);
+        field.push_back(place);
+    };
+    add(fields[1], corner.normal);
+    add(fields[2], corner.texcoord);
+    add(fields[3], corner.color);
 }
 
 void Polygons::add(Primitive primitive, std::span<const Corner> corners) {

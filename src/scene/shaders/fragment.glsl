@@ -15,8 +15,10 @@ uniform sampler2D maps[6];
 uniform float width;
 
 in Surface surface;
-#ifdef POINTS
+#ifdef WIDENED
 in vec2 from_middle;
+#else
+#define from_middle (2.0 * gl_PointCoord - 1.0)
 #endif
 
 layout(location = 0) out vec4 result;

@@ -35,14 +35,19 @@ uniform mat4 to_clip;
 uniform mat4 to_eye;
 uniform mat3 normal_to_eye;
 
-#if defined(POINTS) || defined(LINES)
+#ifdef WIDENED
 #define surface thin
+#elif defined(POINTS)
+uniform float width;
 #endif
 out Surface surface;
 
 void main() {
     gl_Position = to_clip * vec4(position, 1.0);
     surface.position = (to_eye * vec4(position, 1.0)).xyz;
+#if defined(POINTS) && !defined(WIDENED)
+    gl_PointSize = width;
+#endif
 #ifdef NORMALS
     surface.normal = normalize(normal_to_eye * normal);
 #endif

@@ -1,4 +1,4 @@
-// Makes rectangles of points and lines. A driver's own are limited in width, and vanish at a tile's border.
+// Makes rectangles of lines and of large points. A driver's own are limited in width.
 
 #ifdef GEOMETRY
 #ifdef POINTS
