@@ -5,6 +5,7 @@
 
 #include <csetjmp>
 #include <cstdio>
+#include <cstring>
 
 #include <jpeglib.h>
 
@@ -41,6 +42,17 @@ std::size_t find_segment(ByteSpan file, std::uint8_t marker) {
     return at;
 }
 
+/// The bytes of the one colour that fills the image, or none.
+Bytes sole_color(ImageView image) {
+    const std::size_t pixel = image.format.pixel_bytes();
+    const std::size_t row = image.format.row_bytes(image.size.width);
+    if (std::memcmp(image.data, image.data + pixel, row - pixel) != 0) return {};
+    for (int y = 1; y < image.size.height; ++y) {
+        if (std::memcmp(image.data, image.row(y), row) != 0) return {};
+    }
+    return {image.data, image.data + pixel};
+}
+
 /// Each piece is encoded as a file of its own, with the standard tables. A decoder starts afresh at a
 /// restart marker, so the pieces' coded data, with such markers between, is one image.
 class JpegSink final : public PieceSink {
@@ -57,9 +69,8 @@ private:
             encoders_.get(piece.worker, spec_).file(piece.rows, block_rows * blocks_across(spec_));
 
         // Each file ends with an end marker, which only the last piece keeps.
-        if (piece.y + piece.rows.size.height < size().height) {
-            file.back() = JPEG_RST0 + piece.y / (block_rows * block_side(spec_)) % 8;
-        }
+        const bool is_last = piece.y + piece.rows.size.height == size().height;
+        file.back() = is_last ? JPEG_EOI : JPEG_RST0 + piece.y / (block_rows * block_side(spec_)) % 8;
         if (piece.y > 0) {
             const std::size_t scan = find_segment(file, start_of_scan);
             return file.subspan(scan + 2 + file[scan + 3]);
@@ -133,6 +144,17 @@ JpegEncoder::JpegEncoder(const FileSpec& spec)
 JpegEncoder::~JpegEncoder() = default;
 
 std::span<std::uint8_t> JpegEncoder::file(ImageView image, int restart_interval) {
+    // A plain background would cost as much to encode as any picture.
+    Plain plain{sole_color(image), image.format, image.size, restart_interval};
+    if (plain.color.empty() || plain != latest_) {
+        latest_ = {};
+        encode(image, restart_interval);
+        latest_ = std::move(plain);
+    }
+    return {library_->output.data(), library_->destination.next_output_byte};
+}
+
+void JpegEncoder::encode(ImageView image, int restart_interval) {
     // libjpeg-turbo skips a fourth byte by itself.
     const PixelFormat stored = spec_.srgb_pixels();
     const bool padded = stored.channel_count() == 3 &&
@@ -164,7 +186,6 @@ std::span<std::uint8_t> JpegEncoder::file(ImageView image, int restart_interval)
         }
         jpeg_finish_compress(&state);
     });
-    return {library_->output.data(), library_->destination.next_output_byte};
 }
 
 std::unique_ptr<ImageSink> open_jpeg(const FileSpec& spec) {

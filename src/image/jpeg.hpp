@@ -16,11 +16,23 @@ public:
 
 private:
     struct Library;
+    /// All that a file depends on, if its image has one colour.
+    struct Plain {
+        Bytes color;
+        PixelFormat format;
+        Size size;
+        int restart_interval = 0;
+
+        friend bool operator==(const Plain&, const Plain&) = default;
+    };
+
+    void encode(ImageView image, int restart_interval);
 
     const FileSpec& spec_;
     Bytes profile_;
     Bytes scratch_;
     std::unique_ptr<Library> library_;
+    Plain latest_;
 };
 
 }  // namespace mural

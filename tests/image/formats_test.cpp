@@ -305,7 +305,10 @@ TEST_F(Formats, FourGigabytesOfPixelsMakeABigTiffWhoseLastRowIsRight) {
 TEST_F(Formats, JpegPiecesJoinIntoWhatOneEncoderWouldMake) {
     // The tallest has more than eight pieces, after which restart markers repeat.
     const Image tall = patchwork({2003, 1609}, rgb8);
-    for (const Image& image : {noise({1, 1}, rgb8), patchwork({101, 67}, gray8), Image(tall.view(), rgb8)}) {
+    // Pieces of one colour are encoded once.
+    const auto stripes = [](int x, int y) { return Rgba{y / 900 * 80, x == 2002 && y == 500 ? 255 : 0, 90}; };
+    for (const Image& image : {noise({1, 1}, rgb8), patchwork({101, 67}, gray8), Image(tall.view(), rgb8),
+                               painted({2003, 2688}, rgb8, stripes)}) {
         const fs::path source = write("source.tif", image);
         for (const int quality : {40, 90}) {
             output_of({"vips", "jpegsave", source, folder / "whole.jpg", "--Q", std::to_string(quality)});

@@ -270,8 +270,8 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
             for (const auto& [cluster, footprint] : draw.runs) {
                 if (!footprint.window.overlaps(window)) continue;
                 // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-                gl.DrawElements(mode, static_cast<GLsizei>(cluster->count), GL_UNSIGNED_INT,
-                                reinterpret_cast<const void*>(cluster->first * sizeof(std::uint32_t)));
+                const auto* offset = reinterpret_cast<const void*>(cluster->first * sizeof(std::uint32_t));
+                gl.DrawElements(mode, static_cast<GLsizei>(cluster->count), GL_UNSIGNED_INT, offset);
             }
         }
     }

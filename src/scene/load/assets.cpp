@@ -69,8 +69,7 @@ fs::path Assets::find(std::string_view name, const fs::path& base) const {
     for (const fs::path& guess : {path, parent / bare, bare, "textures" / bare, "../textures" / bare}) {
         std::error_code error;
         // Links are resolved first, so that none leads out.
-        const fs::path file =
-            fs::canonical(follow(base.empty() ? folder_ : base.parent_path(), guess), error);
+        fs::path file = fs::canonical(follow(base.empty() ? folder_ : base.parent_path(), guess), error);
         if (error || !fs::is_regular_file(file, error)) continue;
         if (allows(file)) return file;
         outside = true;
