@@ -5,6 +5,7 @@ option(MURAL_BUILD_GL "Build mural::mural. Without it there is only mural::image
 option(MURAL_BUILD_SCENE "Build mural::scene" ${PROJECT_IS_TOP_LEVEL})
 option(MURAL_BUILD_APPS "Build the mural command" ${PROJECT_IS_TOP_LEVEL})
 option(MURAL_BUILD_TESTS "Build the tests, the examples and the benchmarks" OFF)
+option(MURAL_BUILD_FUZZER "With the tests, build the fuzzer. It needs Clang." OFF)
 option(MURAL_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(MURAL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 
@@ -12,8 +13,16 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+if(MURAL_BUILD_APPS)
+    set(MURAL_BUILD_SCENE ON)
+endif()
+if(MURAL_BUILD_SCENE)
+    set(MURAL_BUILD_GL ON)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/pkg_config.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src)

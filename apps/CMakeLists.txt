@@ -6,12 +6,16 @@ mural_executable(mural_command
     cli/flags.cpp
     cli/info.cpp
     cli/main.cpp
+    cli/manual.cpp
     cli/names.cpp
     cli/progress_bar.cpp
     cli/reference.cpp
     cli/render.cpp
     cli/sequence.cpp
     cli/shard.cpp
+    cli/spawn.cpp
+    cli/suggestion.cpp
+    cli/trial.cpp
     cli/values.cpp
     cli/video.cpp
     cli/view.cpp)

@@ -29,6 +29,7 @@ function(mural_library target name)
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     endif()
     set_property(GLOBAL APPEND PROPERTY MURAL_LIBRARIES ${target})
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL mural_install_pkg_config ${target})")
 endfunction()
 
 function(mural_executable target)

@@ -1,5 +1,7 @@
 #include "commands.hpp"
+#include "manual.hpp"
 #include "messages.hpp"
+#include "suggestion.hpp"
 #include "values.hpp"
 
 #include <CLI/CLI.hpp>
@@ -53,13 +55,15 @@ public:
     template <typename Value, typename Choice = Value>
     CLI::Option* choice(const std::string& name, Value& value,
                         const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
-        std::string form;
-        for (const auto& [word, meaning] : choices) form += (form.empty() ? "" : "|") + word;
-        return add(name, form, help, [&value, choices, form](const std::string& text) {
-            const auto found = std::find_if(choices.begin(), choices.end(),
-                                            [&](const auto& choice) { return choice.first == text; });
-            if (found == choices.end()) throw UsageError("'{}' is not one of {}", text, form);
-            value = found->second;
+        std::vector<std::string> words(choices.size());
+        std::transform(choices.begin(), choices.end(), words.begin(),
+                       [](const auto& each) { return each.first; });
+        const std::string form = fmt::format("{}", fmt::join(words, "|"));
+        return add(name, form, help, [&value, choices, words, form](const std::string& text) {
+            const auto found = std::find(words.begin(), words.end(), text);
+            if (found == words.end())
+                throw UsageError("'{}' is not one of {}{}", text, form, suggestion(text, words));
+            value = choices[found - words.begin()].second;
         });
     }
 
@@ -269,6 +273,63 @@ std::vector<std::string> shared_flags(const CLI::App& view) {
     return flags;
 }
 
+CommandHelp help_of(const CLI::App& command) {
+    CommandHelp help{
+        .name = command.get_name(), .help = command.get_description(), .footer = command.get_footer()};
+    for (const std::string& section : command.get_groups()) {
+        for (const CLI::Option* option : command.get_options()) {
+            if (option->get_group() != section) continue;
+            if (option->get_positional()) {
+                help.operand = option->get_name();
+                help.operand_help = option->get_description();
+                continue;
+            }
+            FlagHelp& flag =
+                help.flags.emplace_back(FlagHelp{{},
+                                                 option->get_expected() == 0 ? "" : option->get_type_name(),
+                                                 section,
+                                                 option->get_description()});
+            for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+            for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+        }
+    }
+    return help;
+}
+
+Manual manual_of(const CLI::App& app) {
+    Manual manual{app.get_description()};
+    for (const CLI::App* command : app.get_subcommands({})) manual.commands.push_back(help_of(*command));
+    return manual;
+}
+
+/// For the first word that the parser could not place.
+UsageError unknown_word(const CLI::App& app) {
+    std::string word = app.remaining(true).at(0);
+    word.resize(std::min(word.find('='), word.size()));
+    std::vector<std::string> known;
+    if (app.get_subcommands().empty()) {
+        for (const CommandHelp& command : manual_of(app).commands) known.push_back(command.name);
+        return UsageError("'{}' is not one of the commands {}{}", word, fmt::join(known, ", "),
+                          suggestion(word, known));
+    }
+    const CommandHelp command = help_of(*app.get_subcommands()[0]);
+    for (const FlagHelp& flag : command.flags)
+        known.insert(known.end(), flag.names.begin(), flag.names.end());
+    return UsageError("'{}' is not in `mural {} --help`{}", word, command.name, suggestion(word, known));
+}
+
+using PrintManual = std::string (*)(const Manual&);
+
+void add_manual_command(CLI::App& app, PrintManual& print) {
+    Section(*app.add_subcommand("manual", "Print the man page, or a shell's completions"), "Options")
+        .choice("--format", print,
+                {{"man", man_page},
+                 {"bash", bash_completion},
+                 {"zsh", zsh_completion},
+                 {"fish", fish_completion}},
+                "man unless told");
+}
+
 }  // namespace
 
 std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc, char** argv) {
@@ -304,15 +365,24 @@ std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc
     info_app.add_flag("--json", info.json, "Print JSON");
     add_device_flags(info_app, info.context);
 
+    PrintManual print_manual = man_page;
+    add_manual_command(app, print_manual);
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
         app.exit(request);
         return done;
+    } catch (const CLI::ExtrasError&) {
+        throw unknown_word(app);
     } catch (const CLI::ParseError& error) {
         throw UsageError("{}\nRun it with --help for the flags.", error.what());
     }
     if (info_app.parsed()) return info;
+    if (app.got_subcommand("manual")) {
+        fmt::print("{}", print_manual(manual_of(app)));
+        return done;
+    }
     if (app.get_subcommands().empty()) throw UsageError("name a command\n{}", app.help());
     apply(sheet, render);
     if (!render.hdri_file.empty())

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "messages.hpp"
+#include "trial.hpp"
 
 #include <csignal>
 #ifdef __GLIBC__
@@ -15,6 +16,7 @@ ExitStatus run(ExitStatus status) {
 }  // namespace cli
 
 int main(int argc, char** argv) try {
+    if (argc == 3 && argv[1] == cli::trial_word) return cli::run_trial(argv[2]);
     // A closed pipe and a limit on file size become errors, which leave no temporary file.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

@@ -5,6 +5,7 @@
 #include "progress_bar.hpp"
 #include "reference.hpp"
 #include "sequence.hpp"
+#include "trial.hpp"
 #include "values.hpp"
 #include "video.hpp"
 
@@ -30,7 +31,7 @@ Loaded load(const Job& job, const RenderCommand& command, bool moving) {
             loaded.messages.push_back("warning: " + message);
         };
         scene::Scene model =
-            job.is_built_in ? scene::built_in_scene() : scene::load(job.model, {command.asset_root, warn});
+            job.is_built_in ? scene::built_in_scene() : load_safely(job.model, {command.asset_root, warn});
         subject = job.model.string() + ": ";
         loaded.sequence.emplace(std::move(model), command, moving);
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include "messages.hpp"
+#include "suggestion.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -92,6 +93,11 @@ mural::Color parse_color(std::string_view text) {
         for (std::size_t at = 1; at < code.size(); at += digits)
             rgb.push_back(static_cast<float>(std::stoi(code.substr(at, digits), nullptr, 16)) /
                           (digits == 1 ? 15.0F : 255.0F));
+    } else if (code.find_first_of("#0123456789") == std::string::npos) {
+        std::vector<std::string> known;
+        known.reserve(names.size());
+        for (const auto& [name, value] : names) known.push_back(name);
+        throw UsageError("'{}' is not {}{}", text, form, suggestion(text, known));
     } else {
         rgb = parse_list<float>(text, ",", 3, form);
     }

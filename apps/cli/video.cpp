@@ -1,10 +1,10 @@
 #include "video.hpp"
 
 #include "messages.hpp"
+#include "spawn.hpp"
 #include "values.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,19 +94,12 @@ Video::Video(const fs::path& path, mural::Size size, double frame_rate, bool alp
     for (std::string& argument : encoder_arguments(extension, alpha))
         arguments.push_back(std::move(argument));
     arguments.push_back(fmt::format("file:{}/video", pattern));
-    std::vector<char*> words(arguments.size() + 1);
-    std::transform(arguments.begin(), arguments.end(), words.begin(),
-                   [](std::string& word) { return word.data(); });
 
     std::array<int, 2> ends{};
     int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
     if (error == 0) {
         pipe_ = fdopen(ends[1], "w");
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-        error = posix_spawnp(&ffmpeg_, words[0], &actions, nullptr, words.data(), environ);
-        posix_spawn_file_actions_destroy(&actions);
+        error = spawn(std::move(arguments), ends[0], ffmpeg_);
         close(ends[0]);
     }
     if (error == 0) return;

@@ -3,6 +3,7 @@
 #include "messages.hpp"
 #include "names.hpp"
 #include "progress_bar.hpp"
+#include "trial.hpp"
 #include "values.hpp"
 
 #include <cmath>
@@ -37,7 +38,7 @@ public:
         mural::file_format(next_name(), render_.picture.file);
 
         scene_ = render_.models.empty() ? scene::built_in_scene()
-                                        : scene::load(model_, {render_.asset_root, warn});
+                                        : load_safely(model_, {render_.asset_root, warn});
         scene_.up = render_.up.value_or(scene_.up);
         start_ = scene::frame(scene_, render_.camera, render_.picture.size.aspect());
         // No flag could repeat a file's clipping planes.

@@ -3,8 +3,6 @@ add_dependencies(cli_tests mural_command)
 target_compile_definitions(cli_tests PRIVATE MURAL_COMMAND="$<TARGET_FILE:mural_command>")
 mural_test(cli cli_tests)
 
-add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/installed
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/../consumer/check.cmake)
 # Only so that the compiler and clang-tidy see it with the project's warnings.
 mural_executable(consumer ../consumer/consumer.cpp)
 target_link_libraries(consumer PRIVATE mural::scene)

@@ -47,6 +47,28 @@ TEST_F(Command, WritesPngOrRawPixelsToStandardOutput) {
               std::string(reinterpret_cast<const char*>(expected.view().data), std::size_t{96} * 64 * 3));
 }
 
+TEST_F(Command, SuggestsWhatAMistypedWordMayBe) {
+    EXPECT_THAT(render({"--sise=4x4"}), ends_with(2, "Did you mean '--size'?"));
+    EXPECT_THAT(render({"--azimuth", "3"}), ends_with(2, "Did you mean '--camera-azimuth-angle'?"));
+    EXPECT_THAT(render({"--compression", "Smal"}), ends_with(2, "Did you mean 'small'?"));
+    EXPECT_THAT(render({"--color", "rde"}), ends_with(2, "Did you mean 'red'?"));
+    EXPECT_THAT(run({MURAL_COMMAND, "rendr"}), ends_with(2, "Did you mean 'render'?"));
+    EXPECT_THAT(render({"--xylophone"}).err, testing::Not(HasSubstr("Did you mean")));
+}
+
+TEST_F(Command, CompletesItsOwnFlagsInBash) {
+    const std::string script = output_of({MURAL_COMMAND, "manual", "--format", "bash"});
+    const auto complete = [&](const std::string& before, const std::string& typed) {
+        return output_of(
+            {"bash", "-c",
+             script + R"(COMP_WORDS=(mural render) COMP_CWORD=3; _mural "$@"; echo "${COMPREPLY[@]}")",
+             "bash", "mural", typed, before});
+    };
+    EXPECT_EQ(complete("a.obj", "--hdri"), "--hdri-file --hdri-skybox\n");
+    EXPECT_EQ(complete("--compression", ""), "fast small\n");
+    EXPECT_EQ(complete("-o", ""), "\n") << "which leaves it to file names";
+}
+
 TEST_F(Command, SizesAndTagsASheetOfPaper) {
     EXPECT_EQ(picture({"--paper", "A4", "--landscape", "--dpi", "20"}).size(), (Size{234, 165}));
     EXPECT_THAT(output_of({"pngcheck", "-v", folder / "picture.png"}), HasSubstr("(20 dpi)"));

@@ -15,3 +15,5 @@ target_link_libraries(scene_tests PRIVATE mural::scene glm::glm nlohmann_json::n
 mural_test(scene scene_tests)
 mural_test(scene_zink scene_tests ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink
     ARGUMENTS --gtest_filter=Look*:Graph*)
+
+add_subdirectory(../fuzz ../fuzz)

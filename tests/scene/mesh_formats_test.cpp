@@ -1,7 +1,7 @@
 #include "studio.hpp"
+#include "support/zip.hpp"
 
 #include <fmt/format.h>
-#include <minizip/zip.h>
 
 #include <regex>
 
@@ -45,18 +45,6 @@ std::string binary_ply(bool big) {
                        big ? "big" : "little", replaced(xyz, "float", "double"), faces) +
            ordered(bytes_of<double>({-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}), 8) + "\4" +
            ordered(bytes_of<int>({0, 1, 2, 3}), 4);
-}
-
-std::string zipped(const std::map<std::string, std::string>& parts) {
-    const TempFolder folder;
-    zipFile zip = zipOpen((folder / "zip").c_str(), APPEND_STATUS_CREATE);
-    for (const auto& [name, bytes] : parts) {
-        zipOpenNewFileInZip(zip, name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, 1);
-        zipWriteInFileInZip(zip, bytes.data(), bytes.size());
-        zipCloseFileInZip(zip);
-    }
-    zipClose(zip, nullptr);
-    return read_file(folder / "zip");
 }
 
 TEST(TextFormats, GiveTheSameMeshHoweverTheyAreSaved) {

@@ -177,7 +177,8 @@ TEST_F(Programs, MuralViewOrbitsPansZoomsAndPrintsTheCommandThatRepeatsIt) {
     const std::string commands = finish().out;
     const std::string from_window = read_file(folder / "it's a wedge.png");
     fs::remove(folder / "it's a wedge.png");
-    output_of({"env", "-C", folder.path(), "PATH=" PROGRAMS_FOLDER, "/bin/sh", "-ec", commands});
+    output_of(
+        {"env", "-C", folder.path(), std::string("PATH=") + PROGRAMS_FOLDER, "/bin/sh", "-ec", commands});
     EXPECT_TRUE(read_file(folder / "it's a wedge.png") == from_window) << commands;
 }
 

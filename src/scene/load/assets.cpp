@@ -89,7 +89,7 @@ std::vector<std::shared_ptr<const Image>> Assets::images(std::span<const ImageSo
     std::vector<Job> jobs;
     std::map<std::string_view, std::optional<std::size_t>> job_of;
     for (const ImageSource& source : sources) {
-        if (!job_of.try_emplace(source.name).second || source.name.empty()) continue;
+        if (!job_of.try_emplace(source.name).second || source.name.empty() || !options_.textures) continue;
         try {
             jobs.push_back({&source, source.bytes ? fs::path() : find(source.name, base), nullptr});
             job_of[source.name] = jobs.size() - 1;
