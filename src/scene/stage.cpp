@@ -17,51 +17,71 @@ void check_size(std::size_t size) {
         fail(ErrorCode::too_large, "the scene has more than {} objects to draw", max_stage_size);
 }
 
+std::size_t copies_of(const Node& node) {
+    return std::max<std::size_t>(node.instances.size(), 1);
+}
+
 glm::dmat4 turned_to(const glm::dmat3& facing, glm::dmat4 world) {
     for (int axis = 0; axis < 3; ++axis)
         world[axis] = glm::dvec4(facing[axis] * glm::length(glm::dvec3(world[axis])), 0);
     return world;
 }
 
-/// Calls `meet` for each node from `top` down, in order. It keeps its own stack, as a file may nest deeply.
-template <typename Meet>
-void walk(const Scene& scene, NodeId top, const glm::dmat3& facing, Meet meet) {
-    struct Open : Visit {
+/// Refuses a missing child, a cycle, and a graph that repeats its nodes too often. It meets each node once,
+/// and keeps its own stack, as a file may nest deeply.
+void check_graph(const Scene& scene, NodeId top) {
+    struct Open {
+        NodeId node;
+        std::size_t size_before;
         std::size_t next_child = 0;
     };
+    constexpr std::size_t on_path = SIZE_MAX;
+    std::vector<std::size_t> sizes(scene.nodes.size());
     std::vector<Open> path;
-    std::vector<bool> on_path(scene.nodes.size());
-    std::size_t met = 0;
+    std::size_t size = 0;
 
-    const auto enter = [&](NodeId id, const glm::dmat4& parent) {
+    const auto enter = [&](NodeId id) {
         if (id >= scene.nodes.size())
             fail(ErrorCode::bad_model, "a node has the child {}, which the scene lacks", id);
-        if (on_path[id])
+        if (sizes[id] == on_path)
             fail(ErrorCode::bad_model, "the nodes form a cycle: node {} is its own ancestor", id);
-        check_size(++met);
-        const Node& node = scene.nodes[id];
-        Visit visit{id, glm::dmat4(1)};
-        if (!node.render_to_texture) {
-            visit.world = parent * matrix_of(node.transform);
-            if (node.billboard) visit.world = turned_to(facing, visit.world);
-            meet(visit);
-        } else if (id != top) {
-            return;
-        }
-        on_path[id] = true;
-        path.push_back({visit});
+        if (sizes[id] > 0) return check_size(size += sizes[id]);
+        if (scene.nodes[id].render_to_texture && id != top) return;
+        sizes[id] = on_path;
+        path.push_back({id, size});
+        check_size(size +=
+                   std::max<std::size_t>(scene.nodes[id].parts.size() * copies_of(scene.nodes[id]), 1));
     };
-
-    enter(top, glm::dmat4(1));
-    while (!path.empty()) {
+    for (enter(top); !path.empty();) {
         Open& open = path.back();
         const std::vector<NodeId>& children = scene.nodes[open.node].children;
         if (open.next_child < children.size()) {
-            enter(children[open.next_child++], glm::dmat4(open.world));
+            enter(children[open.next_child++]);
         } else {
-            on_path[open.node] = false;
+            sizes[open.node] = size - open.size_before;
             path.pop_back();
         }
+    }
+}
+
+/// Calls `meet` for each use of each node from `top` down, in order.
+template <typename Meet>
+void walk(const Scene& scene, NodeId top, const glm::dmat3& facing, Meet meet) {
+    check_graph(scene, top);
+    std::vector<Visit> waiting{{top, glm::dmat4(1)}};
+    while (!waiting.empty()) {
+        Visit visit = waiting.back();
+        waiting.pop_back();
+        const Node& node = scene.nodes[visit.node];
+        if (!node.render_to_texture) {
+            visit.world *= matrix_of(node.transform);
+            if (node.billboard) visit.world = turned_to(facing, visit.world);
+            meet(visit);
+        } else if (visit.node != top) {
+            continue;
+        }
+        for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
+            waiting.push_back({*child, visit.world});
     }
 }
 
@@ -99,7 +119,7 @@ Stage::Stage(const Scene& scene, NodeId top, const glm::dmat3& facing) : worlds(
     std::uint32_t last_id = 0;
     for (const Visit& visit : with_parts) {
         const Node& node = scene.nodes[visit.node];
-        const std::size_t copies = std::max<std::size_t>(node.instances.size(), 1);
+        const std::size_t copies = copies_of(node);
         const bool weighted = std::any_of(node.morph_weights.begin(), node.morph_weights.end(),
                                           [](float weight) { return weight != 0; });
         for (const Part& part : node.parts) {
@@ -111,7 +131,6 @@ Stage::Stage(const Scene& scene, NodeId top, const glm::dmat3& facing) : worlds(
             if (!joints.empty() || (weighted && !part.mesh->morph_targets.empty())) {
                 item.mesh = std::make_shared<Mesh>(deformed(*part.mesh, node.morph_weights, joints));
             }
-            check_size(items.size() + copies);
             for (std::size_t copy = 0; copy < copies; ++copy) {
                 Item& added = items.emplace_back(item);
                 added.id = last_id + 1 + copy;

@@ -40,6 +40,19 @@ protected:
     }
 };
 
+TEST_F(Batch, GoesOnAfterAFileThatCrashesItsReader) {
+    // Assimp follows a node that holds itself until the stack or the memory ends.
+    folder.write(
+        "loop.dae",
+        R"(<COLLADA version="1.4.1"><library_nodes><node id="n"><instance_node url="#n"/></node></library_nodes>
+        <library_visual_scenes><visual_scene id="s"><node><instance_node url="#n"/></node></visual_scene></library_visual_scenes>
+        <scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
+    EXPECT_THAT(render({"loop.dae", "wedge.obj", "/usr/share/assimp/models/Collada/duck.dae", "-o",
+                        "out/{model}.png"}),
+                ends_with(1, "cannot load 'loop.dae'"));
+    EXPECT_THAT(names_in("out"), ElementsAre("duck.png", "wedge.png"));
+}
+
 TEST_F(Batch, DrawsEachModelAsASingleRunWouldAndGoesOnAfterABadOne) {
     const Words models = add_models(2);
     folder.write("bad.stl", "solid cut\nfacet");

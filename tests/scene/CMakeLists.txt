@@ -4,6 +4,7 @@ mural_test_program(scene_tests
     geometry_test.cpp
     gltf_test.cpp
     graph_test.cpp
+    limits_test.cpp
     look_test.cpp
     mesh_formats_test.cpp
     studio.cpp)

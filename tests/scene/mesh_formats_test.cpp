@@ -127,7 +127,7 @@ TEST(Obj, TakesEveryFormOfCorner) {
                              "f 1/ 2// 3/1/ 4"}) {
         EXPECT_EQ(corners_of(load_text("a.obj", lists + face)), square) << face;
     }
-    const Scene mixed = load_text("a.obj", lists + "l 1 2 3\np 4\n");
+    const Scene mixed = load_text("a.obj", lists + "l 1/1 2/1 3/1\np 4/1\n");
     EXPECT_EQ(corners_of(mixed, Primitive::lines), (std::vector{square[0], square[1], square[1], square[2]}));
     EXPECT_EQ(corners_of(mixed, Primitive::points), std::vector{square[5]});
 }

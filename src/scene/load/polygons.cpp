@@ -115,8 +115,12 @@ Mesh Polygons::join(Primitive primitive, Batch& batch, bool is_last) {
     }
 
     mesh.indices.resize(count);
-    Indices corners(meshopt_generateVertexRemapMulti(mesh.indices.data(), nullptr, count, count,
-                                                     streams.data(), streams.size()));
+    // meshoptimizer takes only whole triangles, so the first corner fills up a list of lines or points.
+    Indices padded = counting(count % 3 == 0 ? 0 : count);
+    padded.resize((padded.size() + 2) / 3 * 3);
+    Indices corners(meshopt_generateVertexRemapMulti(
+        mesh.indices.data(), padded.empty() ? nullptr : padded.data(), std::max(count, padded.size()), count,
+        streams.data(), streams.size()));
     for (std::size_t corner = 0; corner < count; ++corner) corners[mesh.indices[corner]] = corner;
     mesh.positions = values_for(corners, positions_, position, position, positions, {});
     mesh.normals = values_for(corners, normals, normal, position, positions, {});
