@@ -26,6 +26,10 @@ if(TARGET mural::scene)
     mural_configure(example_teapot)
     target_link_libraries(example_teapot PUBLIC example_graphics PRIVATE mural::scene)
     mural_example(teapot_texture example_teapot)
+
+    add_library(example_manual OBJECT manual.cpp)
+    mural_configure(example_manual)
+    target_link_libraries(example_manual PRIVATE mural::scene)
 endif()
 
 if(OPENSCENEGRAPH_FOUND)
