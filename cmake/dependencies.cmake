@@ -20,9 +20,9 @@ endfunction()
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ZLIB REQUIRED)
-mural_find_library(deflate HEADER libdeflate.h NAMES deflate REQUIRED)
 
 # Without one of these, mural compresses more slowly or refuses that format by name.
+mural_find_library(deflate HEADER libdeflate.h NAMES deflate)
 mural_find_library(isal HEADER isa-l/igzip_lib.h NAMES isal isa-l)
 mural_find_library(lcms HEADER lcms2.h NAMES lcms2)
 mural_find_library(exr HEADER openexr.h FOLDER OpenEXR NAMES OpenEXRCore)

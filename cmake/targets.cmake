@@ -7,8 +7,14 @@ function(mural_configure target)
         COMPILE_WARNING_AS_ERROR ${MURAL_WARNINGS_AS_ERRORS}
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
-    if(NOT MSVC)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /utf-8 /bigobj)
+    else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic)
+    endif()
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX UNICODE WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+        set_target_properties(${target} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
     endif()
 endfunction()
 

@@ -1,5 +1,9 @@
 find_package(glm REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+if(WIN32)
+    add_subdirectory(windows)
+else()
+    find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+endif()
 find_package(OpenSceneGraph QUIET COMPONENTS osgViewer)
 
 add_library(example_graphics STATIC common/city.cpp common/graphics.cpp common/lettering.cpp)
@@ -9,7 +13,7 @@ target_link_libraries(example_graphics PUBLIC mural::mural glm::glm OpenGL::Open
 # Makes the program example_NAME from NAME.cpp and these libraries.
 function(mural_example name)
     mural_executable(example_${name} ${name}.cpp)
-    target_link_libraries(example_${name} PRIVATE ${ARGN})
+    target_link_libraries(example_${name} PRIVATE ${ARGN} $<TARGET_NAME_IF_EXISTS:windows_manifest>)
     set_property(GLOBAL APPEND PROPERTY MURAL_EXAMPLES example_${name})
 endfunction()
 

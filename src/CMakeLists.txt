@@ -10,7 +10,7 @@ mural_library(mural_image image
     image/deep_zoom.cpp
     image/deep_zoom_folder.cpp
     image/deflate.cpp
-    image/file_posix.cpp
+    image/file_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp
     image/image_file.cpp
     image/output_file.cpp
     image/png.cpp
@@ -25,7 +25,7 @@ mural_library(mural_image image
     tiling/tile_plan.cpp)
 mural_embed(mural_image image/deep_zoom.html)
 target_link_libraries(mural_image PRIVATE
-    Threads::Threads fmt::fmt ZLIB::ZLIB mural_dependency::deflate $<BUILD_INTERFACE:glm::glm>)
+    Threads::Threads fmt::fmt ZLIB::ZLIB $<BUILD_INTERFACE:glm::glm>)
 
 function(mural_image_feature name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES;SOURCES")
@@ -40,6 +40,7 @@ function(mural_image_feature name)
     target_compile_definitions(mural_image PRIVATE MURAL_HAS_${name})
 endfunction()
 
+mural_image_feature(LIBDEFLATE LIBRARIES mural_dependency::deflate)
 mural_image_feature(ISAL LIBRARIES mural_dependency::isal)
 mural_image_feature(JPEG LIBRARIES JPEG::JPEG mural_dependency::lcms SOURCES image/icc.cpp image/jpeg.cpp)
 mural_image_feature(TIFF LIBRARIES TIFF::TIFF mural_dependency::lcms
@@ -50,18 +51,9 @@ if(NOT MURAL_BUILD_GL)
     return()
 endif()
 
-# Only headers: the drivers are opened at run time.
-find_path(MURAL_GL_INCLUDE_DIR GL/glcorearb.h REQUIRED)
-find_path(MURAL_EGL_INCLUDE_DIR EGL/eglext.h REQUIRED)
-find_path(MURAL_X11_INCLUDE_DIR X11/Xlibint.h REQUIRED)
-
 mural_library(mural mural
     platform/devices.cpp
-    platform/egl.cpp
-    platform/glx.cpp
-    platform/routes_linux.cpp
     platform/surface_format.cpp
-    platform/x11.cpp
     gl/context.cpp
     gl/context_state.cpp
     gl/draw_texture.cpp
@@ -86,8 +78,30 @@ mural_library(mural mural
     gl/export/sweep.cpp)
 mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/screen.glsl
     gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
-target_include_directories(mural SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${MURAL_EGL_INCLUDE_DIR} ${MURAL_X11_INCLUDE_DIR})
 target_link_libraries(mural PUBLIC mural::image PRIVATE Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})
+
+# Only headers: the drivers are opened at run time.
+find_path(MURAL_GL_INCLUDE_DIR GL/glcorearb.h REQUIRED)
+target_include_directories(mural SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR})
+if(WIN32)
+    target_sources(mural PRIVATE
+        platform/routes_windows.cpp
+        platform/shared_library_windows.cpp
+        platform/wgl.cpp
+        platform/wgl_driver.cpp
+        platform/win32.cpp)
+    target_link_libraries(mural PRIVATE comctl32 gdi32 user32)
+else()
+    find_path(MURAL_EGL_INCLUDE_DIR EGL/eglext.h REQUIRED)
+    find_path(MURAL_X11_INCLUDE_DIR X11/Xlibint.h REQUIRED)
+    target_include_directories(mural SYSTEM PRIVATE ${MURAL_EGL_INCLUDE_DIR} ${MURAL_X11_INCLUDE_DIR})
+    target_sources(mural PRIVATE
+        platform/egl.cpp
+        platform/glx.cpp
+        platform/routes_linux.cpp
+        platform/shared_library_posix.cpp
+        platform/x11.cpp)
+endif()
 
 if(MURAL_BUILD_SCENE)
     add_subdirectory(scene)

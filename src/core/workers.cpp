@@ -5,6 +5,10 @@
 
 #ifdef __linux__
 #include <sched.h>
+#elif defined(_WIN32)
+#include <windows.h>
+
+#include <bit>
 #endif
 
 namespace mural {
@@ -14,10 +18,15 @@ namespace {
 constexpr int most_automatic_workers = 32;
 
 int usable_cores() {
+    // A batch system, `taskset` or `start /affinity` may allow fewer cores than the machine has.
 #ifdef __linux__
-    // A batch system or `taskset` may allow fewer cores than the machine has.
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#elif defined(_WIN32)
+    DWORD_PTR allowed = 0;
+    DWORD_PTR all = 0;
+    if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed != 0)
+        return std::popcount(allowed);
 #endif
     return static_cast<int>(std::thread::hardware_concurrency());
 }

@@ -88,7 +88,7 @@ Context Context::headless(const ContextOptions& options) {
     }
 
     const NativeRequest request = request_for(options, options.api);
-    const bool uses_devices = options.backend != Backend::glx || !options.device.empty();
+    const bool uses_devices = routes_use_devices(options);
     const std::vector<Device> devices = uses_devices ? devices_for(options.device) : std::vector<Device>();
     const auto gpu_problem = [&] {
         return options.device.empty() && uses_devices ? GpuNodes().problem(native_devices()) : "";

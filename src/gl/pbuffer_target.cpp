@@ -8,11 +8,11 @@ namespace {
 /// A pbuffer with a context of its own, which shares objects with `owner`.
 class Pbuffer {
 public:
-    Pbuffer(ContextState& owner, Size size, const SurfaceRequest& format, bool bindable) {
+    Pbuffer(ContextState& owner, Size size, const SurfaceRequest& format, bool bindable, bool mipmaps) {
         const ContextInfo& info = owner.info();
         const int version = info.api == Api::core ? 33 : info.api == Api::es ? 30 : 21;
         context_ = std::make_shared<ContextState>(
-            owner.native().create_shared({info.api, version, size, format, bindable}),
+            owner.native().create_shared({info.api, version, size, format, bindable, mipmaps}),
             ContextState::Role::pbuffer_target, "pbuffer", info.features, &owner);
     }
     ~Pbuffer() { context_->close(); }
@@ -26,6 +26,8 @@ public:
         StateGuard guard(gl);
         guard.bind_texture(texture.name);
         bound_ = context_->native().bind_surface_as_texture();
+        // The driver makes room for the levels at most.
+        if (bound_) texture.update_mipmaps(gl);
         return bound_;
     }
     void release() {
@@ -41,16 +43,19 @@ private:
 /// has the picture upside down.
 class BindingProbe {
 public:
-    explicit BindingProbe(ContextState& owner) : works(!owner.gl().is_es() && probe(owner)) {}
+    explicit BindingProbe(ContextState& owner)
+        : works_(!owner.gl().is_es() && probe(owner, false)),
+          // A bound pbuffer has only the levels that it was made with.
+          works_with_mipmaps_(works_ && owner.info().backend == Backend::wgl && probe(owner, true)) {}
 
-    const bool works;
+    [[nodiscard]] bool works(bool mipmaps) const { return mipmaps ? works_with_mipmaps_ : works_; }
 
 private:
-    static bool probe(ContextState& owner) {
+    static bool probe(ContextState& owner, bool mipmaps) {
         using Pixels = std::array<std::uint8_t, 8>;
         constexpr Size size{1, 2};
         constexpr Pixels green_below_magenta{0, 255, 0, 255, 255, 0, 255, 255};
-        Pbuffer pbuffer(owner, size, {}, true);
+        Pbuffer pbuffer(owner, size, {}, true, mipmaps);
         const Gl& gl = pbuffer.context().gl();
         {
             const ContextSwitch current(pbuffer.context());
@@ -61,15 +66,18 @@ private:
             gl.ClearColor(0, 1, 0, 1);
             gl.Clear(GL_COLOR_BUFFER_BIT);
         }
-        const TextureState texture(owner, {.size = size});
+        const TextureState texture(owner,
+                                   {.size = size, .mipmaps = mipmaps ? Mipmaps::automatic : Mipmaps::none});
         if (!pbuffer.bind(owner.gl(), texture)) return false;
 
         Pixels sampled{};
+        Pixels mean{};
         {
             StateGuard guard(owner.gl());
             guard.pack(0, 0);
             guard.bind_texture(texture.name);
             owner.gl().GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, sampled.data());
+            if (mipmaps) owner.gl().GetTexImage(GL_TEXTURE_2D, 1, GL_RGBA, GL_UNSIGNED_BYTE, mean.data());
             owner.gl().take_errors();
         }
         pbuffer.release();
@@ -78,8 +86,12 @@ private:
         Pixels kept{};
         const ContextSwitch current(pbuffer.context());
         gl.ReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, kept.data());
-        return sampled == green_below_magenta && kept == sampled;
+        return sampled == green_below_magenta && kept == sampled &&
+               (!mipmaps || std::abs(mean[0] - 128) <= 2);
     }
+
+    bool works_;
+    bool works_with_mipmaps_;
 };
 
 SurfaceRequest format_for(const TargetOptions& options) {
@@ -97,9 +109,8 @@ public:
     PbufferTarget(ContextState& context, const TargetOptions& options)
         : TargetState(context, TargetKind::pbuffer, options.size),
           format_(format_for(options)),
-          // A bound pbuffer has only the levels that it was made with.
-          binds_(!options.mipmaps && options.samples <= 1 && context.cached<BindingProbe>().works),
-          pbuffer_(std::make_unique<Pbuffer>(context, size, format_, binds_)) {
+          binds_(options.samples <= 1 && context.cached<BindingProbe>().works(options.mipmaps)),
+          pbuffer_(std::make_unique<Pbuffer>(context, size, format_, binds_, options.mipmaps)) {
         const Mipmaps mipmaps = options.mipmaps ? Mipmaps::automatic : Mipmaps::none;
         colors.emplace_back(std::make_shared<TextureState>(
             context, TextureOptions{size, TextureFormat::rgba8, {.read = true}, mipmaps}));
@@ -113,7 +124,8 @@ public:
     }
 
     void resize(Size next) override {
-        auto replacement = std::make_unique<Pbuffer>(*owner, next, format_, binds_);
+        auto replacement = std::make_unique<Pbuffer>(*owner, next, format_, binds_,
+                                                     texture().options.mipmaps != Mipmaps::none);
         pbuffer_->release();
         pbuffer_ = std::move(replacement);
         size = next;

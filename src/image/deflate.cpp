@@ -2,9 +2,11 @@
 
 #include "core/fail.hpp"
 
-#include <libdeflate.h>
 #define ZLIB_CONST
 #include <zlib.h>
+#ifdef MURAL_HAS_LIBDEFLATE
+#include <libdeflate.h>
+#endif
 #ifdef MURAL_HAS_ISAL
 #include <isa-l/igzip_lib.h>
 #endif
@@ -12,8 +14,11 @@
 namespace mural {
 namespace {
 
-constexpr int small_level = 7;
+int level_of(Compression compression) {
+    return compression == Compression::fast ? 1 : 7;
+}
 
+#ifdef MURAL_HAS_LIBDEFLATE
 /// Clears the mark on the last block of `stream` and appends an empty stored block, which ends on a
 /// byte boundary. libdeflate cannot leave a stream open, and only decoding finds its last block.
 std::size_t reopen(std::uint8_t* stream, std::size_t size, Bytes& scratch) {
@@ -45,12 +50,14 @@ std::size_t reopen(std::uint8_t* stream, std::size_t size, Bytes& scratch) {
     for (const std::uint8_t byte : {0x00, 0x00, 0xFF, 0xFF}) stream[size++] = byte;
     return size;
 }
+#endif
 
-/// Codes only runs of one byte. Returns the size, or 0 if that does not fit in `output`.
-std::size_t deflate_runs(ByteSpan data, bool as_zlib_stream, std::span<std::uint8_t> output) {
+/// Returns the size, or 0 if that does not fit in `output`.
+std::size_t deflate_with_zlib(ByteSpan data, bool as_zlib_stream, int level, int strategy,
+                              std::span<std::uint8_t> output) {
     z_stream encoder{};
-    if (deflateInit2(&encoder, Z_DEFAULT_COMPRESSION, Z_DEFLATED, as_zlib_stream ? MAX_WBITS : -MAX_WBITS,
-                     MAX_MEM_LEVEL, Z_RLE) != Z_OK) {
+    if (deflateInit2(&encoder, level, Z_DEFLATED, as_zlib_stream ? MAX_WBITS : -MAX_WBITS, MAX_MEM_LEVEL,
+                     strategy) != Z_OK) {
         throw std::bad_alloc();
     }
     encoder.next_in = data.data();
@@ -107,14 +114,25 @@ std::size_t deflate_quickly(ByteSpan data, bool as_zlib_stream, std::span<std::u
 
 }  // namespace
 
-Deflater::Deflater(Compression compression)
-    : compression_(compression), thorough_(nullptr, libdeflate_free_compressor) {
-#ifdef MURAL_HAS_ISAL
-    if (compression == Compression::fast) return;
-#endif
-    thorough_.reset(libdeflate_alloc_compressor(compression == Compression::fast ? 1 : small_level));
-    if (!thorough_) throw std::bad_alloc();
+#ifdef MURAL_HAS_LIBDEFLATE
+std::uint32_t crc_of(ByteSpan data) {
+    return libdeflate_crc32(0, data.data(), data.size());
 }
+
+std::uint32_t adler_of(ByteSpan data) {
+    return libdeflate_adler32(1, data.data(), data.size());
+}
+#else
+std::uint32_t crc_of(ByteSpan data) {
+    return crc32_z(0, data.data(), data.size());
+}
+
+std::uint32_t adler_of(ByteSpan data) {
+    return adler32_z(1, data.data(), data.size());
+}
+#endif
+
+Deflater::Deflater(Compression compression) : compression_(compression) {}
 
 ByteSpan Deflater::zlib_stream(ByteSpan data) {
     return compress(data, true);
@@ -129,9 +147,14 @@ ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
     const std::span<std::uint8_t> output = room_for(output_, data.size() + data.size() / 256 + 1024);
 
 #ifdef MURAL_HAS_ISAL
-    if (!thorough_) return output.first(deflate_quickly(data, as_zlib_stream, output, workspace_));
+    if (compression_ == Compression::fast)
+        return output.first(deflate_quickly(data, as_zlib_stream, output, workspace_));
 #endif
 
+#ifdef MURAL_HAS_LIBDEFLATE
+    if (!thorough_)
+        thorough_ = {libdeflate_alloc_compressor(level_of(compression_)), libdeflate_free_compressor};
+    if (!thorough_) throw std::bad_alloc();
     const auto compress = as_zlib_stream ? libdeflate_zlib_compress : libdeflate_deflate_compress;
     const std::size_t size =
         compress(thorough_.get(), data.data(), data.size(), output.data(), output.size() - 8);
@@ -141,10 +164,18 @@ ByteSpan Deflater::compress(ByteSpan data, bool as_zlib_stream) {
     if (compression_ == Compression::small && data.size() > std::size_t{512} << 10 &&
         size < data.size() / 400) {
         const std::span<std::uint8_t> runs = output.subspan(size + 8, size);
-        if (const std::size_t used = deflate_runs(data, as_zlib_stream, runs); used > 0)
+        if (const std::size_t used =
+                deflate_with_zlib(data, as_zlib_stream, Z_DEFAULT_COMPRESSION, Z_RLE, runs);
+            used > 0)
             return runs.first(used);
     }
     return output.first(as_zlib_stream ? size : reopen(output.data(), size, workspace_));
+#else
+    const std::size_t size =
+        deflate_with_zlib(data, as_zlib_stream, level_of(compression_), Z_DEFAULT_STRATEGY, output);
+    if (size == 0) fail(ErrorCode::io, "zlib could not compress {} bytes", data.size());
+    return output.first(size);
+#endif
 }
 
 }  // namespace mural

@@ -16,6 +16,10 @@ constexpr std::size_t piece_bytes(Compression compression) {
     return compression == Compression::fast ? std::size_t{512} << 10 : std::size_t{4} << 20;
 }
 
+/// CRC-32 and Adler-32, by the fastest library in this build.
+std::uint32_t crc_of(ByteSpan data);
+std::uint32_t adler_of(ByteSpan data);
+
 /// One thread's compressor. A result lasts until the next call.
 class Deflater {
 public:
@@ -32,7 +36,7 @@ private:
     ByteSpan compress(ByteSpan data, bool as_zlib_stream);
 
     Compression compression_;
-    std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_;
+    std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_{nullptr, nullptr};
     Bytes workspace_;
     Bytes output_;
 };

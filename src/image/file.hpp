@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace mural {
 
@@ -19,9 +20,16 @@ public:
     /// A device or a pipe that exists.
     static File open_stream(const std::filesystem::path& path, std::string label);
     static File standard_output();
+    /// Whether `path` names a device or a pipe.
+    static bool is_device(const std::filesystem::path& path);
 
-    File(File&& other) noexcept;
-    File& operator=(File&& other) noexcept;
+    File(File&& other) noexcept
+        : descriptor_(std::exchange(other.descriptor_, none)), label_(std::move(other.label_)) {}
+    File& operator=(File&& other) noexcept {
+        std::swap(descriptor_, other.descriptor_);
+        std::swap(label_, other.label_);
+        return *this;
+    }
     ~File();
 
     void write(ByteSpan bytes);
@@ -33,10 +41,19 @@ public:
     void close();
 
 private:
-    File(int descriptor, std::string label);
-    [[noreturn]] void fail_with_errno() const;
+#ifdef _WIN32
+    using Descriptor = std::intptr_t;  // A HANDLE.
+#else
+    using Descriptor = int;
+#endif
+    static constexpr Descriptor none = -1;
 
-    int descriptor_;
+    File(Descriptor descriptor, std::string label) : descriptor_(descriptor), label_(std::move(label)) {
+        if (descriptor == none) fail_with_last_error();
+    }
+    [[noreturn]] void fail_with_last_error() const;
+
+    Descriptor descriptor_;
     std::string label_;
 };
 

@@ -28,10 +28,6 @@ ssize_t transfer_all(std::size_t size, Transfer transfer) {
 
 }  // namespace
 
-File::File(int descriptor, std::string label) : descriptor_(descriptor), label_(std::move(label)) {
-    if (descriptor < 0) fail_with_errno();
-}
-
 File File::create(const std::filesystem::path& path, std::string label) {
     return {open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, everyone_reads_and_writes),
             std::move(label)};
@@ -57,51 +53,48 @@ File File::standard_output() {
     return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "standard output"};
 }
 
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), label_(std::move(other.label_)) {}
-
-File& File::operator=(File&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    std::swap(label_, other.label_);
-    return *this;
+bool File::is_device(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_other(path, ignored);
 }
 
 File::~File() {
-    if (descriptor_ >= 0) ::close(descriptor_);
+    if (descriptor_ != none) ::close(descriptor_);
 }
 
 void File::write(ByteSpan bytes) {
     const auto rest = [&](std::size_t done) {
         return ::write(descriptor_, &bytes[done], bytes.size() - done);
     };
-    if (transfer_all(bytes.size(), rest) != std::ssize(bytes)) fail_with_errno();
+    if (transfer_all(bytes.size(), rest) != std::ssize(bytes)) fail_with_last_error();
 }
 
 void File::write_at(std::uint64_t offset, ByteSpan bytes) {
     const auto rest = [&](std::size_t done) {
         return pwrite(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
     };
-    if (transfer_all(bytes.size(), rest) != std::ssize(bytes)) fail_with_errno();
+    if (transfer_all(bytes.size(), rest) != std::ssize(bytes)) fail_with_last_error();
 }
 
 std::size_t File::read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) {
     const ssize_t count = transfer_all(bytes.size(), [&](std::size_t done) {
         return pread(descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
     });
-    if (count < 0) fail_with_errno();
+    if (count < 0) fail_with_last_error();
     return count;
 }
 
 void File::link(const std::filesystem::path& path) {
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0) fail_with_errno();
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        fail_with_last_error();
 }
 
 void File::close() {
-    if (::close(std::exchange(descriptor_, -1)) != 0 && errno != EINTR) fail_with_errno();
+    if (::close(std::exchange(descriptor_, none)) != 0 && errno != EINTR) fail_with_last_error();
 }
 
-void File::fail_with_errno() const {
+void File::fail_with_last_error() const {
     fail(ErrorCode::io, "cannot write {}: {}", label_, std::generic_category().message(errno));
 }
 

@@ -14,19 +14,21 @@ fs::path temporary_name_in(const fs::path& folder) {
 }
 
 bool is_stream(const fs::path& path) {
-    std::error_code ignored;
-    return path == "-" || fs::is_other(path, ignored);
+    return path == "-" || File::is_device(path);
 }
 
 fs::path resolve_output(const fs::path& path) {
-    constexpr int most_links = 40;
     std::error_code error;
     fs::path target = fs::absolute(path, error);
+// MinGW's library knows no links, and takes the server out of a network path that it makes canonical.
+#ifndef __MINGW32__
+    constexpr int most_links = 40;
     // weakly_canonical alone would stop at a link whose target does not exist yet.
     for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links) {
         target = target.parent_path() / fs::read_symlink(target, error);
     }
     target = fs::weakly_canonical(target, error);
+#endif
     if (error) fail(ErrorCode::io, "cannot write '{}': {}", text(path), error.message());
     return target;
 }

@@ -2,7 +2,6 @@
 
 #include "core/simd.hpp"
 
-#include <libdeflate.h>
 #include <zlib.h>
 
 #include <utility>
@@ -15,7 +14,7 @@ void append_chunk(Bytes& file, std::string_view type, ByteSpan data) {
     const std::size_t start = file.size();
     append(file, bytes_of(type));
     append(file, data);
-    append_big_endian(file, libdeflate_crc32(0, &file[start], file.size() - start));
+    append_big_endian(file, crc_of(ByteSpan(file).subspan(start)));
 }
 
 Bytes fields(std::initializer_list<std::uint32_t> words, std::initializer_list<std::uint8_t> bytes = {}) {
@@ -106,7 +105,7 @@ ByteSpan PngEncoder::file(ImageView image) {
 
 ByteSpan PngEncoder::chunk(ImageView rows, ImageView above) {
     const ByteSpan filtered = filter(choose_filter(rows), rows, above);
-    checksum_ = libdeflate_adler32(1, filtered.data(), filtered.size());
+    checksum_ = adler_of(filtered);
     checksum_bytes_ = filtered.size();
     encoded_.clear();
     append_chunk(encoded_, "IDAT", deflater_.open_blocks(filtered));

@@ -17,6 +17,8 @@ struct NativeRequest {
     SurfaceRequest format{};
     /// Let the surface be bound as a texture, if the back end can.
     bool bindable = false;
+    /// Give a bindable surface room for mipmaps. Only WGL does.
+    bool mipmaps = false;
 };
 
 /// A context and its surface in one window system. It either owns them or borrows the host's.
@@ -58,6 +60,9 @@ struct Route {
     std::function<std::unique_ptr<NativeContext>(const NativeRequest&)> open;
 };
 
+/// Whether the routes for `options` depend on the list of devices.
+bool routes_use_devices(const ContextOptions& options);
+
 /// The routes that `options` allow, best first. `devices` are those to try, also best first.
 std::vector<Route> headless_routes(const ContextOptions& options, std::span<const Device> devices);
 
@@ -69,5 +74,8 @@ std::unique_ptr<NativeContext> current_native_context();
 
 /// As `choose_surface_format`, but throws `no_surface_format`.
 std::size_t require_surface_format(std::span<const SurfaceFormat> available, const SurfaceRequest& request);
+
+/// Throws `too_large`. An empty `largest` is no limit.
+void check_pbuffer_size(Size size, Size largest);
 
 }  // namespace mural

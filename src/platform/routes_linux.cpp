@@ -5,6 +5,10 @@
 
 namespace mural {
 
+bool routes_use_devices(const ContextOptions& options) {
+    return options.backend != Backend::glx || !options.device.empty();
+}
+
 std::vector<Route> headless_routes(const ContextOptions& options, std::span<const Device> devices) {
     const bool any_device = options.device.empty();
     std::vector<Route> routes;

@@ -3,29 +3,24 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 
-#include <dlfcn.h>
-
 namespace mural {
 
 /// A library that is opened at run time. It is never closed: drivers leave threads and exit handlers behind.
 class SharedLibrary {
 public:
     /// Throws `no_driver`.
-    explicit SharedLibrary(const char* name) : name_(name), handle_(dlopen(name, RTLD_LAZY | RTLD_LOCAL)) {
-        if (handle_ == nullptr) fail(ErrorCode::no_driver, "{}", or_empty(dlerror()));
-    }
+    explicit SharedLibrary(const char* name);
 
     /// Whether the process has it already.
-    static bool is_loaded(const char* name) {
-        void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-        if (handle != nullptr) dlclose(handle);
-        return handle != nullptr;
-    }
+    static bool is_loaded(const char* name);
+
+    /// Null if the library lacks it.
+    [[nodiscard]] void* address_of(const char* symbol) const;
 
     /// Throws `no_driver`.
     template <typename Function>
     Function find(const char* symbol) const {
-        void* address = dlsym(handle_, symbol);
+        void* address = address_of(symbol);
         if (address == nullptr) fail(ErrorCode::no_driver, "{} has no {}", name_, symbol);
         return reinterpret_cast<Function>(address);
     }

@@ -55,4 +55,10 @@ std::size_t require_surface_format(std::span<const SurfaceFormat> available, con
          need.double_buffered ? ", double-buffered" : "");
 }
 
+void check_pbuffer_size(Size size, Size largest) {
+    if (!largest.empty() && !Rect::of(largest).contains(Rect::of(size))) {
+        fail(ErrorCode::too_large, "a pbuffer of {} is past the driver's limit of {}", size, largest);
+    }
+}
+
 }  // namespace mural

@@ -51,7 +51,7 @@ protected:
     /// In one tile, unless `tile` is given.
     Image picture(std::string_view name, Size size, Size tile = {}) {
         const std::filesystem::path file = folder / "picture.png";
-        output_of({program(name), file, text(size), text(tile.empty() ? size : tile)});
+        output_of({program(name), file.string(), text(size), text(tile.empty() ? size : tile)});
         Image image = read_png(file);
         EXPECT_EQ(text(image.size()), text(size));
         return image;
@@ -79,7 +79,7 @@ TEST_F(Examples, WithNoDriverThePosterSaysWhyForEachBackEndAndTouchesNoFile) {
     const std::filesystem::path file = folder.write("poster.png", "the old picture");
     const Outcome outcome =
         run({"env", "-u", "DISPLAY", "__EGL_VENDOR_LIBRARY_FILENAMES=" + (folder / "none.json").string(),
-             program("poster"), file});
+             program("poster"), file.string()});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("EGL surfaceless: no installed EGL driver"));
     EXPECT_THAT(outcome.err, HasSubstr("GLX: DISPLAY is not set"));
@@ -123,7 +123,7 @@ TEST_F(Examples, EachStreamedFrameShowsItsOwnRing) {
 
 TEST_F(Examples, EveryRecordedFrameIsSavedInItsPlace) {
     const Size size{200, 150};
-    output_of({program("record_frames"), folder / "turn", text(size)});
+    output_of({program("record_frames"), (folder / "turn").string(), text(size)});
     const auto frame = [&](int index) {
         return read_png(folder / fmt::format("turn/frame{}.png", index % 12));
     };

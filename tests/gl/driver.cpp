@@ -2,7 +2,9 @@
 
 #include "core/text.hpp"
 #include "platform/native_context.hpp"
+#ifndef _WIN32
 #include "platform/x11.hpp"
+#endif
 
 #include <cstdlib>
 
@@ -31,7 +33,7 @@ std::string software_device() {
 }  // namespace
 
 const Driver& driver() {
-    static constexpr std::array<Driver, 10> drivers{{
+    static constexpr std::array<Driver, 13> drivers{{
         {},
         {"llvmpipe_egl", Backend::egl, Api::core, "llvmpipe"},
         {"llvmpipe_glx", Backend::glx, Api::compatibility, "llvmpipe"},
@@ -42,6 +44,9 @@ const Driver& driver() {
         {"gles_3_0", Backend::egl, Api::es, "llvmpipe", 30},
         {"2_1", Backend::egl, Api::compatibility, "llvmpipe", 21},
         {"3_1", Backend::egl, Api::compatibility, "llvmpipe", 31},
+        {"wgl", Backend::wgl, Api::core, "llvmpipe"},
+        {"wgl_legacy", Backend::wgl, Api::compatibility, "llvmpipe"},
+        {"wgl_2_1", Backend::wgl, Api::compatibility, "llvmpipe", 21},
     }};
     const std::string name = or_empty(std::getenv("MURAL_TEST_DRIVER"));
     for (const Driver& known : drivers) {
@@ -51,10 +56,12 @@ const Driver& driver() {
 }
 
 ContextOptions on_driver(ContextOptions options) {
+#ifndef _WIN32
     if (driver().backend == Backend::glx) {
         // An X server restarts when its last client leaves, and turns new ones away meanwhile.
         static const auto keep_alive = x11::open_display();
     }
+#endif
     options.backend = driver().backend;
     options.api = driver().api;
     if (options.backend == Backend::egl) options.device = software_device();

@@ -5,6 +5,9 @@
 #include "support/files.hpp"
 #include "support/pictures.hpp"
 
+#ifdef _WIN32
+#include <windows_gl.hpp>
+#endif
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <GL/glext.h>

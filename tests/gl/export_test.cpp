@@ -146,7 +146,7 @@ TEST_F(Exporting, BadInputIsRefusedByNameBeforeAnyDrawing) {
     EXPECT_FAILS(invalid_argument, "attempts", run({.size = size, .max_attempts = 0}));
     EXPECT_FAILS(invalid_argument, "empty", run({.size = size, .tile = {-1, 10}}));
     EXPECT_FAILS(invalid_argument, "u32", run({.size = size, .sample = Sample::u32}));
-    EXPECT_FAILS(invalid_argument, "projection", run({.size = size, .layers = {.depth = folder / "z.tif"}}));
+    EXPECT_FAILS(invalid_argument, "projection", run({.size = size, .layers = {.depth = folder / "z.raw"}}));
     EXPECT_FAILS(invalid_argument, "two outputs",
                  run({.size = size, .preview = folder / "." / "picture.png"}));
     EXPECT_FAILS(unsupported, "xyz", run({.size = size, .preview = folder / "small.xyz"}));

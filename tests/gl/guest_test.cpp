@@ -141,7 +141,7 @@ TEST_P(OddHost, IsUntouchedBetweenTheStepsOfAnExport) {
                                     .samples = 4,
                                     .supersample = 2,
                                     .overview = 8,
-                                    .layers = {.depth = folder / "depth.tif", .projection = MatrixD{}},
+                                    .layers = {.depth = folder / "depth.raw", .projection = MatrixD{}},
                                     .tile = {32, 32},
                                     .transfer = transfer};
         Export job(guest, sink, options, [&](const Tile& tile) {

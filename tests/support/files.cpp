@@ -1,8 +1,8 @@
 #include "support/files.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace mural::test {
@@ -10,9 +10,11 @@ namespace mural::test {
 namespace fs = std::filesystem;
 
 TempFolder::TempFolder() {
-    std::string pattern = fs::temp_directory_path() / "mural-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-    path_ = pattern;
+    std::random_device random;
+    do {
+        path_ = fs::temp_directory_path() / ("mural-test-" + std::to_string(random()));
+    } while (!fs::create_directory(path_));
+    fs::permissions(path_, fs::perms::owner_all);
 }
 
 TempFolder::~TempFolder() {
@@ -30,7 +32,7 @@ fs::path TempFolder::write(const fs::path& name, std::string_view content) const
 std::vector<std::string> TempFolder::list() const {
     std::vector<std::string> names;
     for (const auto& entry : fs::recursive_directory_iterator(path_))
-        names.push_back(entry.path().lexically_relative(path_));
+        names.push_back(entry.path().lexically_relative(path_).generic_string());
     std::sort(names.begin(), names.end());
     return names;
 }

@@ -2,48 +2,19 @@
 
 #include "support/process.hpp"
 
-#include <png.h>
-
 #include <cstring>
-#include <memory>
 #include <stdexcept>
 
 namespace mural::test {
-namespace {
 
 PixelFormat format_with(int channels, Sample sample) {
     if (channels == 4) return {Channels::rgba, sample, Alpha::straight};
     return {channels == 1 ? Channels::gray : Channels::rgb, sample};
 }
 
-}  // namespace
-
-Image read_png(const std::filesystem::path& path) {
-    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) throw std::runtime_error("cannot open " + path.string());
-
-    const auto raise = [](png_structp, const char* message) { throw std::runtime_error(message); };
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, raise, raise);
-    png_infop info = png_create_info_struct(png);
-    const std::shared_ptr<void> release(nullptr,
-                                        [&](void*) { png_destroy_read_struct(&png, &info, nullptr); });
-    png_set_user_limits(png, max_image_side, max_image_side);
-    png_init_io(png, file.get());
-    png_read_info(png, info);
-    png_set_swap(png);
-
-    Image image(
-        {static_cast<int>(png_get_image_width(png, info)), static_cast<int>(png_get_image_height(png, info))},
-        format_with(png_get_channels(png, info),
-                    png_get_bit_depth(png, info) == 16 ? Sample::u16 : Sample::u8));
-    for (int y = 0; y < image.size().height; ++y) png_read_row(png, image.view().row(y), nullptr);
-    png_read_end(png, nullptr);
-    return image;
-}
-
 Image read_with_vips(const std::filesystem::path& path, const std::string& load_options) {
     const TempFolder folder;
-    const std::string copy = folder / "copy.v";
+    const std::string copy = (folder / "copy.v").string();
     output_of({"vips", "copy", path.string() + load_options, copy});
 
     // libvips's own format: a header of 64 bytes, whose words give the shape, and then the pixels.

@@ -10,7 +10,11 @@ namespace mural::test {
 /// Red, green, blue and alpha, from 0 to 255.
 using Rgba = std::array<int, 4>;
 
-/// Decodes with libpng, to the file's own channels and sample type. Throws for a damaged file.
+/// How a file with this many channels is decoded.
+PixelFormat format_with(int channels, Sample sample);
+
+/// Decodes with libpng or with Windows' own decoder, to the file's own channels and sample type. Throws for a
+/// damaged file.
 Image read_png(const std::filesystem::path& path);
 /// Decodes any format with libvips, to the file's own channels and sample type. `load_options` is as in
 /// "[page=1]".

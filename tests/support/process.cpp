@@ -33,11 +33,4 @@ Outcome Process::wait() const {
             read_file(streams_ / "err"), usage.ru_maxrss};
 }
 
-std::string output_of(const std::vector<std::string>& arguments) {
-    Outcome outcome = run(arguments);
-    if (outcome.status != 0)
-        throw std::runtime_error(arguments[0] + " failed:\n" + outcome.out + outcome.err);
-    return std::move(outcome.out);
-}
-
 }  // namespace mural::test

@@ -2,7 +2,8 @@
 
 #include "support/files.hpp"
 
-#include <sys/types.h>
+#include <cstdint>
+#include <stdexcept>
 
 namespace mural::test {
 
@@ -16,14 +17,22 @@ struct Outcome {
 /// Another program, started without a shell. Use `env` to change its environment or folder.
 class Process {
 public:
+#ifdef _WIN32
+    using Id = std::intptr_t;  // A HANDLE.
+#else
+    using Id = int;
+#endif
+
     explicit Process(const std::vector<std::string>& arguments, std::string_view input = "");
 
-    [[nodiscard]] pid_t id() const { return id_; }
+    [[nodiscard]] Id id() const {
+        return id_;
+    }
     [[nodiscard]] Outcome wait() const;
 
 private:
     TempFolder streams_;
-    pid_t id_ = 0;
+    Id id_ = 0;
 };
 
 inline Outcome run(const std::vector<std::string>& arguments, std::string_view input = "") {
@@ -31,6 +40,11 @@ inline Outcome run(const std::vector<std::string>& arguments, std::string_view i
 }
 
 /// What the program prints. Throws, with its messages, if it fails.
-std::string output_of(const std::vector<std::string>& arguments);
+inline std::string output_of(const std::vector<std::string>& arguments) {
+    Outcome outcome = run(arguments);
+    if (outcome.status != 0)
+        throw std::runtime_error(arguments[0] + " failed:\n" + outcome.out + outcome.err);
+    return std::move(outcome.out);
+}
 
 }  // namespace mural::test

@@ -1,0 +1,12 @@
+# Makes the target NAME::NAME from the host's /usr/include/NAME. A link keeps the host's other headers out of sight.
+function(mural_borrow_headers name)
+    if(TARGET ${name}::${name})
+        return()
+    endif()
+    set(folder ${CMAKE_BINARY_DIR}/borrowed)
+    file(MAKE_DIRECTORY ${folder})
+    file(CREATE_LINK /usr/include/${name} ${folder}/${name} SYMBOLIC)
+    add_library(${name}::${name} INTERFACE IMPORTED)
+    target_include_directories(${name}::${name} INTERFACE ${folder})
+    target_compile_definitions(${name}::${name} INTERFACE ${ARGN})
+endfunction()
