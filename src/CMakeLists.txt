@@ -75,7 +75,11 @@ mural_library(mural mural
     gl/export/layout.cpp
     gl/export/outputs.cpp
     gl/export/painter.cpp
-    gl/export/sweep.cpp)
+    gl/export/sweep.cpp
+    view/canvas.cpp
+    view/resolution.cpp
+    view/session.cpp
+    view/view.cpp)
 mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/screen.glsl
     gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
 target_link_libraries(mural PUBLIC mural::image PRIVATE Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})
@@ -89,7 +93,9 @@ if(WIN32)
         platform/shared_library_windows.cpp
         platform/wgl.cpp
         platform/wgl_driver.cpp
-        platform/win32.cpp)
+        platform/win32.cpp
+        view/win32_input.cpp
+        view/win32_window.cpp)
     target_link_libraries(mural PRIVATE comctl32 gdi32 user32)
 else()
     find_path(MURAL_EGL_INCLUDE_DIR EGL/eglext.h REQUIRED)
@@ -100,7 +106,9 @@ else()
         platform/glx.cpp
         platform/routes_linux.cpp
         platform/shared_library_posix.cpp
-        platform/x11.cpp)
+        platform/x11.cpp
+        view/x11_input.cpp
+        view/x11_window.cpp)
 endif()
 
 if(MURAL_BUILD_SCENE)

@@ -35,5 +35,6 @@ endif()
 
 add_subdirectory(image)
 add_subdirectory(gl)
+add_subdirectory(view)
 add_subdirectory(scene)
 add_subdirectory(cli)

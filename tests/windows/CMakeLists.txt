@@ -12,7 +12,18 @@ mural_test_program(image_tests
     ../image/samples.cpp
     ../image/sink_test.cpp
     ../tiling/assembler_test.cpp
-    ../tiling/sizing_test.cpp)
+    ../tiling/sizing_test.cpp
+    files_test.cpp)
+get_target_property(features mural_image COMPILE_DEFINITIONS)
+set(format_TIFF [[{"a.tif","TIFF"}]])
+set(format_JPEG [[{"a.jpg","JPEG"}]])
+set(format_EXR [[{"a.exr","OpenEXR"}]])
+foreach(name IN ITEMS TIFF JPEG EXR)
+    if(NOT MURAL_HAS_${name} IN_LIST features)
+        string(APPEND missing "${format_${name}},")
+    endif()
+endforeach()
+set_property(SOURCE files_test.cpp PROPERTY COMPILE_DEFINITIONS "MURAL_MISSING_FORMATS=${missing}")
 mural_test(image image_tests)
 
 mural_test_program(gl_tests
@@ -27,6 +38,41 @@ mural_test_program(gl_tests
     ../gl/render_target_test.cpp
     ../gl/texture_test.cpp
     ../gl/tiling_test.cpp
-    ../platform/choice_test.cpp)
+    ../platform/choice_test.cpp
+    wgl_test.cpp)
 target_link_libraries(gl_tests PRIVATE mural::mural OpenGL::OpenGL)
-mural_test(gl_wgl gl_tests ENVIRONMENT MURAL_TEST_DRIVER=wgl)
+mural_filter(filter None)
+mural_test(gl_wgl gl_tests ARGUMENTS ${filter} ENVIRONMENT MURAL_TEST_DRIVER=wgl)
+mural_test(gl_wgl_legacy gl_tests ARGUMENTS ${filter} ENVIRONMENT MURAL_TEST_DRIVER=wgl_legacy)
+mural_test(gl_wgl_2_1 gl_tests ARGUMENTS ${filter}
+    ENVIRONMENT MURAL_TEST_DRIVER=wgl_2_1 MESA_EXTENSION_OVERRIDE=-GL_ARB_framebuffer_object)
+
+# An object library, since it takes the place of two of the system's functions.
+add_library(test_desktop OBJECT desktop.cpp)
+mural_configure(test_desktop)
+target_link_libraries(test_desktop PUBLIC mural::mural OpenGL::OpenGL test_support)
+
+mural_test_program(view_tests ../view/resolution_test.cpp ../view/view_test.cpp win32_view_test.cpp)
+target_link_libraries(view_tests PRIVATE test_desktop)
+mural_test(view view_tests)
+
+mural_executable(view_stress ../view/stress.cpp)
+target_link_libraries(view_stress PRIVATE test_desktop)
+add_test(NAME view_stress COMMAND view_stress)
+set_tests_properties(view_stress PROPERTIES TIMEOUT 600)
+
+add_library(old_opengl32 MODULE old_opengl32.cpp)
+mural_configure(old_opengl32)
+
+get_property(examples GLOBAL PROPERTY MURAL_EXAMPLES)
+mural_test_program(example_tests ../examples/examples_test.cpp programs_test.cpp)
+add_dependencies(example_tests old_opengl32 ${examples})
+target_link_libraries(example_tests PRIVATE test_desktop)
+target_compile_definitions(example_tests PRIVATE
+    EXAMPLES_FOLDER="$<TARGET_FILE_DIR:example_poster>" OLD_OPENGL32="$<TARGET_FILE:old_opengl32>")
+mural_filter(filter
+    # It needs mural::scene.
+    Examples.TheTeapot*
+    # They ask EGL and ldd.
+    Examples.WithNoDriver* Examples.PixelsFromTheCpu* Examples.AProgramThatCallsNoGl*)
+mural_test(examples example_tests ARGUMENTS ${filter})
