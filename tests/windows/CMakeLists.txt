@@ -39,6 +39,7 @@ mural_test_program(gl_tests
     ../gl/texture_test.cpp
     ../gl/tiling_test.cpp
     ../platform/choice_test.cpp
+    gl_addresses.cpp
     wgl_test.cpp)
 target_link_libraries(gl_tests PRIVATE mural::mural OpenGL::OpenGL)
 mural_filter(filter None)
@@ -52,7 +53,7 @@ add_library(test_desktop OBJECT desktop.cpp)
 mural_configure(test_desktop)
 target_link_libraries(test_desktop PUBLIC mural::mural OpenGL::OpenGL test_support)
 
-mural_test_program(view_tests ../view/resolution_test.cpp ../view/view_test.cpp win32_view_test.cpp)
+mural_test_program(view_tests ../view/view_test.cpp win32_view_test.cpp)
 target_link_libraries(view_tests PRIVATE test_desktop)
 mural_test(view view_tests)
 

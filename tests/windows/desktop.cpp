@@ -2,6 +2,7 @@
 
 #include "view/desktop.hpp"
 
+#include "platform/shared_library.hpp"
 #include "platform/win32.hpp"
 
 #include <mural/mural.hpp>
@@ -33,7 +34,7 @@ BOOL WINAPI keep_frame_and_swap(HDC device) {
     } catch (const Error&) {
         // The window was resized or destroyed meanwhile. A test that needs this frame misses it.
     }
-    return as<decltype(&SwapBuffers)>(GetProcAddress(GetModuleHandleW(L"gdi32"), "SwapBuffers"))(device);
+    return SharedLibrary("gdi32.dll").find<decltype(&SwapBuffers)>("SwapBuffers")(device);
 }
 
 /// No program can change a screen's scale.

@@ -55,10 +55,10 @@ TEST_F(Files, APathInTheFormOfANetworkOneKeepsItsServer) {
 TEST_F(Files, AFormatWhoseLibraryIsMissingIsRefusedByName) {
     const std::vector<std::pair<std::string, std::string>> missing{MURAL_MISSING_FORMATS};
     if (missing.empty()) GTEST_SKIP() << "this build has every format";
-    for (const auto& [name, format] : missing) {
+    for (const auto& file : missing) {
         EXPECT_THAT(
-            [&, name = name] { write_image(folder / name, picture.view()); },
-            fails_with(ErrorCode::unsupported, "cannot write " + format + ", as its library was missing"));
+            [&] { write_image(folder / file.first, picture.view()); },
+            fails_with(ErrorCode::unsupported, "cannot write " + file.second + ", as its library was missing"));
     }
     EXPECT_THAT(folder.list(), testing::IsEmpty());
 }

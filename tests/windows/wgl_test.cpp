@@ -41,7 +41,7 @@ TEST_F(Wgl, APbufferIsBoundAsItsTextureWithOrWithoutMipmaps) {
                 }
                 EXPECT_TRUE(target.color().state()->is_pbuffer);
                 EXPECT_EQ(texel(target.color(), 0, 0), bytes_of(color));
-                const Rgba half = bytes_of({color.red / 2, color.green / 2, 0});
+                const Rgba half = bytes_of({color.r / 2, color.g / 2, 0});
                 EXPECT_TRUE(!mipmaps || near(texel(target.color(), 0, 0, target.color().levels() - 1), half));
             }
         }
