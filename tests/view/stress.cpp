@@ -3,6 +3,8 @@
 
 #include "desktop.hpp"
 
+#include <mural/texture.hpp>
+
 #ifdef _WIN32
 #include <windows_gl.hpp>
 #endif
