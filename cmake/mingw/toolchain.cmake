@@ -11,8 +11,10 @@ set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
 # A program that lacks a DLL ends without a word, so these need none.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
-set(CMAKE_MODULE_LINKER_FLAGS_INIT -static)
 set(ZLIB_USE_STATIC_LIBS ON)
+# GNU ld takes ten seconds or more for each program, and LLD a fraction of one.
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -B\"${CMAKE_CURRENT_LIST_DIR}/lld\"")
+set(CMAKE_MODULE_LINKER_FLAGS_INIT ${CMAKE_EXE_LINKER_FLAGS_INIT})
 
 set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
