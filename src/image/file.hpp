@@ -22,6 +22,8 @@ public:
     static File standard_output();
     /// Whether `path` names a device or a pipe.
     static bool is_device(const std::filesystem::path& path);
+    /// The absolute form of `path`, which need not exist. Symbolic links are followed, except on Windows.
+    static std::filesystem::path real_path(const std::filesystem::path& path, std::error_code& error);
 
     File(File&& other) noexcept
         : descriptor_(std::exchange(other.descriptor_, none)), label_(std::move(other.label_)) {}

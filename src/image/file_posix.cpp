@@ -58,6 +58,17 @@ bool File::is_device(const std::filesystem::path& path) {
     return std::filesystem::is_other(path, ignored);
 }
 
+std::filesystem::path File::real_path(const std::filesystem::path& path, std::error_code& error) {
+    namespace fs = std::filesystem;
+    constexpr int most_links = 40;
+    fs::path target = fs::absolute(path, error);
+    // weakly_canonical alone would stop at a link whose target does not exist yet.
+    for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links) {
+        target = target.parent_path() / fs::read_symlink(target, error);
+    }
+    return fs::weakly_canonical(target, error);
+}
+
 File::~File() {
     if (descriptor_ != none) ::close(descriptor_);
 }

@@ -84,7 +84,17 @@ File File::standard_output() {
 /// By name, since asking a pipe about itself would use up a connection. `NUL` has such a full name too.
 bool File::is_device(const std::filesystem::path& path) {
     std::error_code ignored;
-    return std::filesystem::absolute(path, ignored).native().starts_with(LR"(\\.\)");
+    return real_path(path, ignored).native().starts_with(LR"(\\.\)");
+}
+
+/// MinGW's `absolute` and `canonical` take the server's name in a network path for a folder's.
+std::filesystem::path File::real_path(const std::filesystem::path& path, std::error_code& error) {
+    constexpr DWORD longest_path = 32'768;
+    std::wstring full(longest_path, L'\0');
+    const DWORD length = GetFullPathNameW(path.c_str(), longest_path, full.data(), nullptr);
+    error.clear();
+    if (length == 0 || length >= longest_path) error = std::make_error_code(std::errc::invalid_argument);
+    return full.substr(0, error ? 0 : length);
 }
 
 File::~File() {

@@ -19,16 +19,7 @@ bool is_stream(const fs::path& path) {
 
 fs::path resolve_output(const fs::path& path) {
     std::error_code error;
-    fs::path target = fs::absolute(path, error);
-// MinGW's library knows no links, and takes the server out of a network path that it makes canonical.
-#ifndef __MINGW32__
-    constexpr int most_links = 40;
-    // weakly_canonical alone would stop at a link whose target does not exist yet.
-    for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links) {
-        target = target.parent_path() / fs::read_symlink(target, error);
-    }
-    target = fs::weakly_canonical(target, error);
-#endif
+    fs::path target = File::real_path(path, error);
     if (error) fail(ErrorCode::io, "cannot write '{}': {}", text(path), error.message());
     return target;
 }

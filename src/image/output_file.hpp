@@ -10,7 +10,7 @@ std::filesystem::path temporary_name_in(const std::filesystem::path& folder);
 /// Whether output to `path` goes to standard output, a pipe or a device, and so cannot seek.
 bool is_stream(const std::filesystem::path& path);
 
-/// Where writing to `path` would land: its absolute form, with symbolic links followed.
+/// Where writing to `path` would land, as `File::real_path` has it. Throws `io`.
 std::filesystem::path resolve_output(const std::filesystem::path& path);
 
 /// A file that is written beside its target and takes the target's place only in `publish()`.
