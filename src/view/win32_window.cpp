@@ -185,9 +185,10 @@ private:
         move_to(frame, SWP_NOMOVE);
     }
 
+    /// The view draws afresh, so the old pixels need not be carried along.
     void move_to(const RECT& frame, UINT flags = 0) const {
         SetWindowPos(window_, nullptr, frame.left, frame.top, frame.right - frame.left,
-                     frame.bottom - frame.top, flags | SWP_NOZORDER | SWP_NOACTIVATE);
+                     frame.bottom - frame.top, flags | SWP_NOZORDER | SWP_NOACTIVATE | SWP_NOCOPYBITS);
     }
 
     Rect place() {
@@ -275,9 +276,16 @@ private:
             return 0;
         }
         const std::optional<Input> input = win32::input_of(window, message, wparam, lparam);
-        if (input) report([&](WindowNews& news) { news.inputs.push_back(*input); });
+        if (input && !is_idle_move(*input)) report([&](WindowNews& news) { news.inputs.push_back(*input); });
         if (!is_own_) return std::nullopt;
         return input ? follow_input(*input, wparam) : handle_own_message(message, lparam);
+    }
+
+    /// Windows reports a move whenever the capture or the windows under a resting pointer change.
+    bool is_idle_move(const Input& input) {
+        if (input.kind != Input::Kind::move) return false;
+        const std::pair place{input.x, input.y};
+        return std::exchange(pointer_, place) == place;
     }
 
     std::optional<LRESULT> follow_input(const Input& input, WPARAM buttons) const {
@@ -316,6 +324,7 @@ private:
     // Only for the UI thread.
     std::vector<HWND> watched_;
     Rect placed_;
+    std::optional<std::pair<double, double>> pointer_;
 
     std::mutex mutex_;
     Rect rect_;
