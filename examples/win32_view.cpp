@@ -15,12 +15,12 @@ constexpr int button_height = 40;
 
 class Panel {
 public:
-    Panel(HWND window, std::filesystem::path output)
+    Panel(HWND window, mural::Size size, std::filesystem::path output)
         : output_(std::move(output)),
           turn_(add_button(window, L"Turn", 0)),
           save_(add_button(window, L"Save", 1)),
           view_({.parent = reinterpret_cast<mural::WindowHandle>(window),
-                 .rect = {button_width, 0, 1, 1},
+                 .rect = {button_width, 0, size.width, size.height},
                  .pacing = mural::Pacing::on_demand,
                  .on_ready = [this](mural::View&) { city_.emplace(); },
                  .on_frame = [this](mural::View&, const mural::ViewFrame& frame) { draw(frame); },
@@ -96,7 +96,7 @@ int main(int argc, char** argv) try {
         CreateWindowW(kind.lpszClassName, L"mural in Win32", style, CW_USEDEFAULT, CW_USEDEFAULT,
                       frame.right - frame.left, frame.bottom - frame.top, nullptr, nullptr, nullptr, nullptr);
 
-    Panel panel(window, command.output);
+    Panel panel(window, command.size, command.output);
     SetPropW(window, L"panel", &panel);
     ShowWindow(window, SW_SHOW);
     for (MSG message; GetMessageW(&message, nullptr, 0, 0) > 0;) {

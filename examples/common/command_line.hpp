@@ -12,7 +12,8 @@ namespace example {
 struct CommandLine {
     CommandLine(int argc, char** argv, mural::Size usual_size) : size(usual_size) {
         if (argc < 2 || argc > 4) throw std::invalid_argument("give OUTPUT [WIDTHxHEIGHT [TILE_SIZE]]");
-        output = argv[1];
+        // As UTF-8, which a plain string is not taken for on Windows.
+        output = reinterpret_cast<const char8_t*>(argv[1]);
         if (argc > 2) size = parse(argv[2]);
         if (argc > 3) tile = parse(argv[3]);
     }
