@@ -20,7 +20,7 @@ TEST_F(Contexts, ThisRunHasTheDriverThatItNames) {
     EXPECT_EQ(info.backend, driver().backend);
     EXPECT_EQ(info.api, driver().api);
     EXPECT_TRUE(info.renderer.starts_with(driver().renderer)) << info.renderer;
-    EXPECT_EQ(std::getenv("DISPLAY") != nullptr, driver().backend == Backend::glx);
+    EXPECT_EQ(std::getenv("DISPLAY") != nullptr, driver().backend != Backend::egl);
     if (driver().version != 0) {
         EXPECT_EQ(info.version, driver().version);
     }
@@ -55,6 +55,7 @@ TEST_F(Contexts, AHeadlessOneIsCurrentAndDescribesItsDriver) {
 TEST_F(Contexts, EveryApiCanBeAskedFor) {
     SKIP_UNLESS(is_modern(), "the driver is held below OpenGL 3.3");
     for (const Api api : {Api::core, Api::compatibility, Api::es}) {
+        if (api == Api::es && driver().backend == Backend::wgl) continue;  // Wine has no OpenGL ES.
         const Context made = Context::headless({.backend = driver().backend, .api = api});
         EXPECT_EQ(made.info().api, api);
         clear(green);

@@ -45,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(, OddHost, testing::Bool(),
                          [](const auto& own) { return own.param ? "OwnFramebuffer" : "Framebuffer0"; });
 
 TEST_P(OddHost, IsUntouchedByOtherContexts) {
-    EXPECT_FALSE(list_devices().empty());
+    EXPECT_EQ(list_devices().empty(), context.info().backend == Backend::wgl);
     EXPECT_TRUE(untouched());
     Context other = Context::headless({.share = &guest, .make_current = false});
     const ScopedCurrent current(other);

@@ -122,7 +122,7 @@ TEST_F(Views, AnAttachedViewDrawsIntoTheHostsWindowAndLeavesIt) {
 TEST_F(Views, OneThatStandsAloneClosesWhenTheUserAsks) {
     ViewOptions alone = options(Pacing::on_demand);
     alone.parent = 0;
-    alone.rect = {0, 0, 64, 48};
+    alone.rect = {0, 0, 240, 48};
     alone.title = "Größe";
     View view(alone);
     EXPECT_EQ(desktop.find("Größe"), view.native_handle());
@@ -130,7 +130,7 @@ TEST_F(Views, OneThatStandsAloneClosesWhenTheUserAsks) {
     desktop.ask_to_close(view.native_handle());
     view.wait();
     EXPECT_TRUE(view.should_close() && !view.is_ready());
-    EXPECT_THAT(log(), ElementsAre("ready", "64x48 at 1", "closing"));
+    EXPECT_THAT(log(), ElementsAre("ready", "240x48 at 1", "closing"));
 }
 
 TEST_F(Views, TheHostCanAskForEachFrameAndKeepsItsOwnContext) {

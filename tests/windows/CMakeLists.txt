@@ -42,10 +42,15 @@ mural_test_program(gl_tests
     gl_addresses.cpp
     wgl_test.cpp)
 target_link_libraries(gl_tests PRIVATE mural::mural OpenGL::OpenGL)
-mural_filter(filter None)
+mural_filter(filter
+    # They ask EGL and GLX. wgl_test.cpp has WGL's refusals.
+    Contexts.WhenNoneWorks* Contexts.AnImpossibleRequest* Contexts.EachListedDevice*
+    # They write TIFF, and read it with libvips.
+    LayerOutputs.EachCanBeSavedAlone* Reading.AScreenshotEncodesAFloat*)
 mural_test(gl_wgl gl_tests ARGUMENTS ${filter} ENVIRONMENT MURAL_TEST_DRIVER=wgl)
 mural_test(gl_wgl_legacy gl_tests ARGUMENTS ${filter} ENVIRONMENT MURAL_TEST_DRIVER=wgl_legacy)
-mural_test(gl_wgl_2_1 gl_tests ARGUMENTS ${filter}
+# OddHost sets state through functions that WGL hands out only with a newer context.
+mural_test(gl_wgl_2_1 gl_tests ARGUMENTS ${filter}:OddHost.*
     ENVIRONMENT MURAL_TEST_DRIVER=wgl_2_1 MESA_EXTENSION_OVERRIDE=-GL_ARB_framebuffer_object)
 
 # An object library, since it takes the place of two of the system's functions.
@@ -77,3 +82,6 @@ mural_filter(filter
     # They ask EGL and ldd.
     Examples.WithNoDriver* Examples.PixelsFromTheCpu* Examples.AProgramThatCallsNoGl*)
 mural_test(examples example_tests ARGUMENTS ${filter})
+
+# Each needs the pointer and the keyboard to itself.
+set_tests_properties(view examples PROPERTIES RUN_SERIAL ON)

@@ -111,7 +111,9 @@ WindowHandle Desktop::open(Rect rect, WindowHandle parent) {
 }
 
 void Desktop::resize(WindowHandle window, Size size) {
-    SetWindowPos(as<HWND>(window), nullptr, 0, 0, size.width, size.height, SWP_NOMOVE | SWP_NOZORDER);
+    // Wine's copy of a child's pixels fails, and it would wait for that copy for good.
+    SetWindowPos(as<HWND>(window), nullptr, 0, 0, size.width, size.height,
+                 SWP_NOMOVE | SWP_NOZORDER | SWP_NOCOPYBITS);
 }
 
 void Desktop::show(WindowHandle window, bool shown) {
@@ -119,7 +121,8 @@ void Desktop::show(WindowHandle window, bool shown) {
 }
 
 void Desktop::destroy(WindowHandle window) {
-    DestroyWindow(as<HWND>(window));
+    // Unlike DestroyWindow, this works from any thread.
+    SendMessageW(as<HWND>(window), WM_CLOSE, 0, 0);
 }
 
 void Desktop::ask_to_close(WindowHandle window) {

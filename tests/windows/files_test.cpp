@@ -56,9 +56,9 @@ TEST_F(Files, AFormatWhoseLibraryIsMissingIsRefusedByName) {
     const std::vector<std::pair<std::string, std::string>> missing{MURAL_MISSING_FORMATS};
     if (missing.empty()) GTEST_SKIP() << "this build has every format";
     for (const auto& file : missing) {
-        EXPECT_THAT(
-            [&] { write_image(folder / file.first, picture.view()); },
-            fails_with(ErrorCode::unsupported, "cannot write " + file.second + ", as its library was missing"));
+        EXPECT_THAT([&] { write_image(folder / file.first, picture.view()); },
+                    fails_with(ErrorCode::unsupported,
+                               "cannot write " + file.second + ", as its library was missing"));
     }
     EXPECT_THAT(folder.list(), testing::IsEmpty());
 }

@@ -3,8 +3,10 @@
 #include <windows_gl.hpp>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
-#define DEFINE_GENERATOR(name) \
-    void APIENTRY(name)(GLsizei count, GLuint * names) { name(count, names); }
+#define DEFINE_GENERATOR(name)                           \
+    void APIENTRY(name)(GLsizei count, GLuint * names) { \
+        name(count, names);                              \
+    }
 // NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_GENERATOR(glGenBuffers)

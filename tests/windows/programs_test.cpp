@@ -34,11 +34,13 @@ TEST_F(Programs, Direct3dTilesMakeTheSamePictureAsOneTarget) {
 
     EXPECT_EQ(pixel_at(tiled.view(), 0, 0), (Rgba{20, 30, 60, 255}));
     // The ring is green where it faces up, and blue where it faces the camera.
-    EXPECT_GT(pixel_at(tiled.view(), 320, 280)[1], 240);
-    EXPECT_GT(pixel_at(tiled.view(), 320, 400)[2], 240);
+    const Rgba top = pixel_at(tiled.view(), 320, 300);
+    const Rgba front = pixel_at(tiled.view(), 320, 440);
+    EXPECT_GT(top[1], std::max(top[0], top[2]) + 60);
+    EXPECT_GT(front[2], std::max(front[0], front[1]) + 60);
 }
 
-TEST_F(Programs, TheWin32WindowsButtonsAndWheelDriveItsView) {
+TEST_F(Programs, TheWin32WindowsButtonsWheelAndSizeDriveItsView) {
     output_of({program("record_frames"), (folder / "turn").string(), "400x300"});
     const Process process({program("win32_view"), file_name, "200x150"});
     Desktop desktop;
@@ -67,6 +69,12 @@ TEST_F(Programs, TheWin32WindowsButtonsAndWheelDriveItsView) {
     EXPECT_TRUE(saves_frame("frame2.png"));
     click_at(200, 75);
     for (int notch = 0; notch < 3; ++notch) desktop.click(4);
+    EXPECT_TRUE(saves_frame("frame3.png"));
+
+    RECT frame{};
+    GetWindowRect(win32::as<HWND>(window), &frame);
+    desktop.resize(window, {frame.right - frame.left + 200, frame.bottom - frame.top + 150});
+    output_of({program("record_frames"), (folder / "turn").string(), "800x600"});
     EXPECT_TRUE(saves_frame("frame3.png"));
 
     desktop.ask_to_close(window);

@@ -11,13 +11,6 @@ namespace {
 
 using Wgl = GlTest;
 
-TEST_F(Wgl, ThisRunHasTheContextThatItNames) {
-    SKIP_UNLESS(!driver().name.empty(), "MURAL_TEST_DRIVER is not set");
-    EXPECT_EQ(context.info().backend, Backend::wgl);
-    EXPECT_EQ(context.info().api, driver().api);
-    EXPECT_EQ(context.info().version == 21, driver().version == 21);
-}
-
 TEST_F(Wgl, AnImpossibleRequestIsRefusedByName) {
     EXPECT_FAILS(no_driver, "WGL: its driver has no OpenGL core 9.9", Context::headless({.version = 99}));
     EXPECT_FAILS(no_surface_format, "99 depth",
