@@ -288,7 +288,7 @@ private:
         return std::exchange(pointer_, place) == place;
     }
 
-    std::optional<LRESULT> follow_input(const Input& input, WPARAM buttons) const {
+    [[nodiscard]] std::optional<LRESULT> follow_input(const Input& input, WPARAM buttons) const {
         // The system still gets keys, for Alt+F4 and menus.
         if (!input.key.empty()) return std::nullopt;
         if (input.kind == Input::Kind::press) {
