@@ -35,6 +35,9 @@ std::string software_device() {
 const Driver& driver() {
     static constexpr std::array<Driver, 13> drivers{{
         {},
+        {"best_compatibility", Backend::automatic, Api::compatibility},
+        {"best_gles", Backend::automatic, Api::es},
+        {"best_glx", Backend::glx, Api::compatibility},
         {"llvmpipe_egl", Backend::egl, Api::core, "llvmpipe"},
         {"llvmpipe_glx", Backend::glx, Api::compatibility, "llvmpipe"},
         {"softpipe", Backend::egl, Api::core, "softpipe"},
