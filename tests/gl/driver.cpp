@@ -33,7 +33,7 @@ std::string software_device() {
 }  // namespace
 
 const Driver& driver() {
-    static constexpr std::array<Driver, 13> drivers{{
+    static constexpr std::array<Driver, 16> drivers{{
         {},
         {"best_compatibility", Backend::automatic, Api::compatibility},
         {"best_gles", Backend::automatic, Api::es},
