@@ -20,7 +20,8 @@ TEST_F(Contexts, ThisRunHasTheDriverThatItNames) {
     EXPECT_EQ(info.backend, driver().backend);
     EXPECT_EQ(info.api, driver().api);
     EXPECT_TRUE(info.renderer.starts_with(driver().renderer)) << info.renderer;
-    EXPECT_EQ(std::getenv("DISPLAY") != nullptr, driver().backend != Backend::egl);
+    EXPECT_EQ(std::getenv("DISPLAY") != nullptr,
+              driver().backend == Backend::glx || driver().backend == Backend::wgl);
     if (driver().version != 0) {
         EXPECT_EQ(info.version, driver().version);
     }
