@@ -25,6 +25,8 @@ find_package(ZLIB REQUIRED)
 mural_find_library(deflate HEADER libdeflate.h NAMES deflate)
 mural_find_library(isal HEADER isa-l/igzip_lib.h NAMES isal isa-l)
 mural_find_library(lcms HEADER lcms2.h NAMES lcms2)
-mural_find_library(exr HEADER openexr.h FOLDER OpenEXR NAMES OpenEXRCore)
+# On Windows, OpenEXR's file has only a versioned name.
+mural_find_library(exr HEADER openexr.h FOLDER OpenEXR
+    NAMES OpenEXRCore OpenEXRCore-3_4 OpenEXRCore-3_3 OpenEXRCore-3_2 OpenEXRCore-3_1)
 find_package(TIFF 4.5 QUIET)
 find_package(JPEG QUIET)
