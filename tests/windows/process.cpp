@@ -13,6 +13,15 @@ win32::Handle inheritable(const std::filesystem::path& path, DWORD access) {
                                      OPEN_EXISTING, 0, nullptr));
 }
 
+/// A program that a failed test leaves running would hold the test runner's pipes open.
+void end_with_this_process(HANDLE process) {
+    static const win32::Handle job(CreateJobObjectW(nullptr, nullptr));
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job.get(), process);
+}
+
 }  // namespace
 
 /// No argument may hold a quotation mark or end in a backslash. The manifest makes narrow strings UTF-8.
@@ -33,6 +42,7 @@ Process::Process(const std::vector<std::string>& arguments, std::string_view inp
     if (!CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &made)) {
         throw std::runtime_error("cannot start " + arguments[0] + ": " + win32::last_error());
     }
+    end_with_this_process(made.hProcess);
     CloseHandle(made.hThread);
     id_ = reinterpret_cast<Id>(made.hProcess);
 }

@@ -14,6 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
+/// A renamed file shows a moment before its writer lets go of it.
+bool is_free(const fs::path& path) {
+    HANDLE file = CreateFileW(path.c_str(), GENERIC_READ, 0, nullptr, OPEN_EXISTING, 0, nullptr);
+    return file != INVALID_HANDLE_VALUE && CloseHandle(file);
+}
+
 class Programs : public testing::Test {
 protected:
     static std::string program(const std::string& name) {
@@ -56,7 +62,7 @@ TEST_F(Programs, TheWin32WindowsButtonsWheelAndSizeDriveItsView) {
         const Image expected = read_png(folder / "turn" / name);
         return eventually([&] {
             click_at(50, 60);
-            if (!eventually([&] { return fs::exists(file); })) return false;
+            if (!eventually([&] { return is_free(file); })) return false;
             const Image saved = read_png(file);
             fs::remove(file);
             // Only the saved picture has smooth edges.
