@@ -5,12 +5,24 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace mural {
 namespace {
 
-/// No window system tells a context that another has taken its place on a thread.
-thread_local std::weak_ptr<ContextState> last_made_current;
+/// No window system tells a context that another has taken its place on a thread, so this finds the last one.
+/// A `thread_local` would not do: MinGW frees its memory before it runs the destructor.
+std::weak_ptr<ContextState> exchange_last_made_current(std::weak_ptr<ContextState> next) {
+    struct Threads {
+        std::mutex mutex;
+        std::map<std::thread::id, std::weak_ptr<ContextState>> contexts;
+    };
+    // Never destroyed, as a host may use a context in the destructor of a static object.
+    static Threads& threads = *new Threads;
+    const std::lock_guard lock(threads.mutex);
+    std::erase_if(threads.contexts, [](const auto& entry) { return entry.second.expired(); });
+    return std::exchange(threads.contexts[std::this_thread::get_id()], std::move(next));
+}
 
 bool is_software(std::string_view renderer) {
     constexpr std::array names{"llvmpipe", "softpipe", "software rasterizer", "swiftshader", "basic render"};
@@ -150,7 +162,7 @@ bool ContextState::is_on_another_thread() const {
 }
 
 void ContextState::claim_thread() {
-    const std::shared_ptr<ContextState> displaced = std::exchange(last_made_current, weak_from_this()).lock();
+    const std::shared_ptr<ContextState> displaced = exchange_last_made_current(weak_from_this()).lock();
     if (displaced) displaced->leave_thread();
     thread_ = std::this_thread::get_id();
 }
