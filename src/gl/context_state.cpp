@@ -10,18 +10,29 @@
 namespace mural {
 namespace {
 
-/// No window system tells a context that another has taken its place on a thread, so this finds the last one.
+/// Each thread's last context, as no window system tells a context that another has taken its place.
 /// A `thread_local` would not do: MinGW frees its memory before it runs the destructor.
-std::weak_ptr<ContextState> exchange_last_made_current(std::weak_ptr<ContextState> next) {
-    struct Threads {
-        std::mutex mutex;
-        std::map<std::thread::id, std::weak_ptr<ContextState>> contexts;
-    };
-    // Never destroyed, as a host may use a context in the destructor of a static object.
-    static Threads& threads = *new Threads;
-    const std::lock_guard lock(threads.mutex);
-    std::erase_if(threads.contexts, [](const auto& entry) { return entry.second.expired(); });
-    return std::exchange(threads.contexts[std::this_thread::get_id()], std::move(next));
+class LastMadeCurrent {
+public:
+    std::weak_ptr<ContextState> get() {
+        const std::lock_guard lock(mutex_);
+        return contexts_[std::this_thread::get_id()];
+    }
+    std::weak_ptr<ContextState> exchange(std::weak_ptr<ContextState> next) {
+        const std::lock_guard lock(mutex_);
+        std::erase_if(contexts_, [](const auto& entry) { return entry.second.expired(); });
+        return std::exchange(contexts_[std::this_thread::get_id()], std::move(next));
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<std::thread::id, std::weak_ptr<ContextState>> contexts_;
+};
+
+/// Never destroyed, as a host may use a context in the destructor of a static object.
+LastMadeCurrent& last_made_current() {
+    static auto* const only = new LastMadeCurrent;
+    return *only;
 }
 
 bool is_software(std::string_view renderer) {
@@ -162,7 +173,7 @@ bool ContextState::is_on_another_thread() const {
 }
 
 void ContextState::claim_thread() {
-    const std::shared_ptr<ContextState> displaced = exchange_last_made_current(weak_from_this()).lock();
+    const std::shared_ptr<ContextState> displaced = last_made_current().exchange(weak_from_this()).lock();
     if (displaced) displaced->leave_thread();
     thread_ = std::this_thread::get_id();
 }
@@ -247,7 +258,7 @@ void ContextState::discard(ObjectKind kind, std::uintptr_t name) noexcept {
 ContextSwitch::ContextSwitch(ContextState& context) {
     if (context.native().is_current()) return;
     previous_ = current_native_context();
-    displaced_ = last_made_current;
+    displaced_ = last_made_current().get();
     context.make_current();
     context_ = context.shared_from_this();
 }
