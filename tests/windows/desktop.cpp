@@ -7,6 +7,8 @@
 
 #include <mural/mural.hpp>
 
+#include <GL/gl.h>
+
 #include <atomic>
 #include <cstring>
 #include <map>
@@ -23,14 +25,28 @@ std::mutex frames_mutex;
 std::map<HWND, Image> last_frames;
 std::atomic<UINT> desktop_dpi = USER_DEFAULT_SCREEN_DPI;
 
+/// Whether the driver's buffer is as large as `size`. A read beyond it writes nothing.
+bool buffer_reaches(Size size) {
+    constexpr GLuint unwritten = 0x04030201;
+    GLuint corner = unwritten;
+    glReadPixels(size.width - 1, size.height - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &corner);
+    return corner != unwritten;
+}
+
 /// Wine puts no GL child window on the screen, so each frame is read back as it is handed over.
 BOOL WINAPI keep_frame_and_swap(HDC device) {
     HWND window = WindowFromDC(device);
     try {
         Image frame(win32::client_size(window), rgb);
-        read_pixels(Context::adopt_current(), {.framebuffer = 0}, frame.view());
-        const std::lock_guard lock(frames_mutex);
-        last_frames[window] = std::move(frame);
+        // Wine resizes its X window some time after the HWND, even during a frame, and asks for no new one.
+        bool may_be_torn = !buffer_reaches(frame.size());
+        if (!may_be_torn) {
+            read_pixels(Context::adopt_current(), {.framebuffer = 0}, frame.view());
+            const std::lock_guard lock(frames_mutex);
+            may_be_torn = last_frames.contains(window) && last_frames[window].size() != frame.size();
+            last_frames[window] = std::move(frame);
+        }
+        if (may_be_torn) PostMessageW(window, WM_PAINT, 0, 0);
     } catch (const Error&) {
         // The window was resized or destroyed meanwhile. A test that needs this frame misses it.
     }
@@ -63,13 +79,14 @@ void send_mouse(DWORD flags, int data = 0, POINT place = {}) {
 /// Paints the last frames of `window` and of those inside it, as they lie in `outer`.
 void paint(HWND window, HWND outer, MutableImageView screen) {
     if (!IsWindowVisible(window)) return;
-    if (const auto found = last_frames.find(window); found != last_frames.end()) {
+    const auto found = last_frames.find(window);
+    // A frame from before a resize is not shown.
+    if (found != last_frames.end() && found->second.size() == win32::client_size(window)) {
         POINT corner{};
         MapWindowPoints(window, outer, &corner, 1);
         const ImageView frame = found->second.view();
-        const Size now = win32::client_size(window);
-        const Size size{std::min({frame.size.width, now.width, screen.size.width - int{corner.x}}),
-                        std::min({frame.size.height, now.height, screen.size.height - int{corner.y}})};
+        const Size size{std::min(frame.size.width, screen.size.width - int{corner.x}),
+                        std::min(frame.size.height, screen.size.height - int{corner.y})};
         if (!size.empty())
             convert_pixels(frame.part(Rect::of(size)),
                            screen.part({corner.x, corner.y, size.width, size.height}));
