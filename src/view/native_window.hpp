@@ -52,7 +52,8 @@ public:
     virtual void swap_buffers() = 0;
 
     /// For the UI thread, where a window system needs it to keep the window alive.
-    virtual void serve_until(const std::function<bool()>& /*done*/) {}
+    /// While `closing`, the host may be in a destructor, so its own events must stay queued.
+    virtual void serve_until(const std::function<bool()>& /*done*/, bool /*closing*/) {}
 };
 
 struct OpenedWindow {

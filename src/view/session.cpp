@@ -106,7 +106,7 @@ void View::Session::end() {
 
 void View::Session::wait() {
     if (is_own_thread()) fail(ErrorCode::invalid_argument, "a view's callback cannot wait for it to close");
-    window_->serve_until([this] { return is_closed_.load(); });
+    window_->serve_until([this] { return is_closed_.load(); }, should_close_);
     std::call_once(joined_, [this] { thread_.join(); });
     const std::lock_guard lock(mutex_);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
