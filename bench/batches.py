@@ -19,6 +19,7 @@ def thumbnails(bench: Bench) -> None:
         except SystemExit:
             print(f"F3D fails on {model.name}, so both sides leave it out")
             continue
+        run(bench.mural(model, *flags))  # F3D has just had its turn to fill the shader cache.
         peers[model], own = race([[*f3d, model], bench.mural(model, *flags)], bench.rounds)
         bench.compare("one thumbnail, against F3D", model, peers[model], own, "2.5")
 

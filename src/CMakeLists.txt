@@ -66,6 +66,7 @@ mural_library(mural mural
     gl/program.cpp
     gl/readback.cpp
     gl/render_target.cpp
+    gl/shader_resolve.cpp
     gl/state_guard.cpp
     gl/texture.cpp
     gl/texture_lock.cpp
@@ -81,7 +82,7 @@ mural_library(mural mural
     view/session.cpp
     view/view.cpp)
 mural_embed(mural gl/shaders/draw_texture.glsl gl/shaders/pack.glsl gl/shaders/screen.glsl
-    gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
+    gl/shaders/resolve.glsl gl/shaders/shrink.glsl gl/shaders/srgb.glsl)
 target_link_libraries(mural PUBLIC mural::image PRIVATE Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})
 
 # Only headers: the drivers are opened at run time.

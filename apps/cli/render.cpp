@@ -92,7 +92,7 @@ public:
 private:
     /// Keeps a few models loading, so that drawing need not wait and memory stays flat.
     void load_ahead() {
-        const std::size_t most = std::clamp(std::thread::hardware_concurrency() / 4, 1U, 4U);
+        const std::size_t most = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 6U);
         while (loading_.size() < most && jobs_started_ < batch_.jobs().size()) {
             loading_.push_back(std::async(std::launch::async, load, batch_.jobs()[jobs_started_++],
                                           std::cref(command_), batch_.is_moving()));

@@ -1,5 +1,6 @@
 #include "core/fail.hpp"
 #include "gl/framebuffer.hpp"
+#include "gl/shader_resolve.hpp"
 #include "gl/target_state.hpp"
 
 namespace mural {
@@ -66,6 +67,7 @@ public:
         }
         const auto allocate = [this](Size wanted) {
             size = wanted;
+            shader_resolve_.reset();
             for_each_texture([&](TextureState& texture) { texture.allocate(wanted); });
             allocate_buffers();
             attach();
@@ -77,6 +79,15 @@ public:
             allocate(before);
             throw;
         }
+    }
+
+    void allow_shader_resolve() override {
+        if (color_count() != 1 || depth_texture() != nullptr ||
+            !ShaderResolve::suits(*owner, colors[0].format(), samples))
+            return;
+        shader_resolve_.emplace(*owner, colors[0].format(), size);
+        sample_buffers_[0] = Renderbuffer(*owner);
+        attach();
     }
 
     void begin_pass(ContextState& /*current*/) override {
@@ -153,7 +164,12 @@ private:
             if (const Texture* depth = depth_texture()) depth->state()->attach(gl());
             check_complete(gl(), "this render target");
             gl().BindFramebuffer(GL_FRAMEBUFFER, multisampled_.name());
-            for (int i = 0; i < color_count(); ++i) sample_buffers_[i].attach(gl(), GL_COLOR_ATTACHMENT0 + i);
+            if (shader_resolve_) {
+                shader_resolve_->attach(gl());
+            } else {
+                for (int i = 0; i < color_count(); ++i)
+                    sample_buffers_[i].attach(gl(), GL_COLOR_ATTACHMENT0 + i);
+            }
             select_color_attachments(gl(), color_count());
         }
         if (depth_) depth_->attach(gl());
@@ -169,6 +185,7 @@ private:
         guard.enable(GL_SCISSOR_TEST, false);
         guard.rasterize();
         guard.bind_framebuffer(finished_.name());
+        if (shader_resolve_) return shader_resolve_->resolve(*owner);
         gl().BindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_.name());
         // A blit reads one attachment and writes all that are selected. Going down leaves 0 as the read
         // buffer.
@@ -187,6 +204,7 @@ private:
     GlObject finished_;
     GlObject multisampled_;
     std::vector<Renderbuffer> sample_buffers_;
+    std::optional<ShaderResolve> shader_resolve_;
     std::shared_ptr<DepthStorage> depth_;
 };
 

@@ -88,6 +88,7 @@ Gl::Gl(const Loader& loader, Features allowed) {
         load(IsEnabledi, loader, "glIsEnabledIndexedEXT");
     }
     MURAL_GL_GROUP(MURAL_GL_VIEWPORT_ARRAY, core_if(!is_es() && version >= 41))
+    MURAL_GL_GROUP(MURAL_GL_TEXTURE_VIEWS, core_if(!is_es() && version >= 43))
     MURAL_GL_GROUP(MURAL_GL_FENCES, core_if(is_es() || version >= 32 || has("GL_ARB_sync")))
 
     has_buffer_targets = version >= 21;

@@ -35,6 +35,7 @@
 #define MURAL_GL_3_3(X) X(BindSampler) X(DrawArraysInstanced) X(DrawElementsInstanced) X(VertexAttribDivisor)
 #define MURAL_GL_INDEXED_MASKS(X) X(ColorMaski) X(Disablei) X(Enablei) X(GetIntegeri_v) X(IsEnabledi)
 #define MURAL_GL_VIEWPORT_ARRAY(X) X(ViewportIndexedfv)
+#define MURAL_GL_TEXTURE_VIEWS(X) X(TexStorage2DMultisample) X(TextureView)
 #define MURAL_GL_FRAMEBUFFERS(X) \
     X(BindFramebuffer) X(BindRenderbuffer) X(CheckFramebufferStatus) X(DeleteFramebuffers) X(DeleteRenderbuffers) \
     X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(GenFramebuffers) X(GenRenderbuffers) X(GenerateMipmap) \
@@ -46,7 +47,7 @@
 #define MURAL_GL_ALL(X) \
     MURAL_GL_COMMON(X) MURAL_GL_DESKTOP(X) MURAL_GL_ES(X) MURAL_GL_LEVEL_QUERY(X) MURAL_GL_3_0(X) MURAL_GL_3_3(X) \
     MURAL_GL_INDEXED_MASKS(X) MURAL_GL_VIEWPORT_ARRAY(X) MURAL_GL_FRAMEBUFFERS(X) MURAL_GL_BLIT(X) \
-    MURAL_GL_MULTISAMPLING(X) MURAL_GL_FENCES(X)
+    MURAL_GL_MULTISAMPLING(X) MURAL_GL_FENCES(X) MURAL_GL_TEXTURE_VIEWS(X)
 
 // clang-format on
 

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual GLuint finished_framebuffer() const = 0;
 
     virtual void resize(Size size) = 0;
+    /// Lets it use a `ShaderResolve` until it is resized.
+    virtual void allow_shader_resolve() {}
     /// Before the outermost pass, while the context from before it is current.
     virtual void begin_pass(ContextState& current) = 0;
     /// At the end of each pass, while the drawing context is current.

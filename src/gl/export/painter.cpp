@@ -4,6 +4,7 @@
 #include "gl/context_state.hpp"
 #include "gl/export/layout.hpp"
 #include "gl/state_guard.hpp"
+#include "gl/target_state.hpp"
 
 namespace mural {
 namespace {
@@ -48,6 +49,7 @@ RenderTarget& Painter::paint(Tile tile) {
         target_.reset();
         target_options_.size = tile.rect.size();
         target_.emplace(context_, target_options_);
+        target_->state()->allow_shader_resolve();
         const Pass first_clear(*target_, {.color = transparent});
     }
     while (attempt(tile) == Drawn::again) {

@@ -17,9 +17,7 @@ vec3 shown_color(vec3 color) {
 #ifdef LINEAR_OUTPUT
     return color;
 #elif defined(BYTE_OUTPUT)
-    // Within a fifth of an 8-bit level of the sRGB curve. On a CPU, pow would cost a tenth of the whole picture.
-    vec3 root = sqrt(clamp(color, 0.0031308, 1.0));
-    return min(12.92 * color, (((-0.286575 * root + 0.801451) * root - 0.92144) * root + 1.443342) * root - 0.036778);
+    return linear_to_srgb_byte(color);
 #else
     return linear_to_srgb(color);
 #endif
