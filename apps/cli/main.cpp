@@ -24,7 +24,7 @@ int main(int argc, char** argv) try {
     // One model after another reuses the same memory. Handing it back and faulting it in again would take a
     // third of a textured model's time.
     mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, 512 << 20);
 #endif
     return std::visit([](const auto& command) { return cli::run(command); }, cli::parse(argc, argv));
