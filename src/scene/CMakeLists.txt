@@ -47,4 +47,4 @@ target_include_directories(mural_scene SYSTEM PRIVATE ${MURAL_GL_INCLUDE_DIR} ${
 target_link_libraries(mural_scene PUBLIC mural::mural PRIVATE
     fmt::fmt OpenEXR::OpenEXR pugixml::pugixml mural_dependency::stb
     mural_dependency::assimp mural_dependency::draco mural_dependency::meshoptimizer mural_dependency::minizip
-    mural_dependency::turbojpeg $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    mural_dependency::spng mural_dependency::turbojpeg $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

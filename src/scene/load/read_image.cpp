@@ -3,6 +3,7 @@
 #include "scene/load/assets.hpp"
 
 #include <ImfRgbaFile.h>
+#include <spng.h>
 #include <stb/stb_image.h>
 #include <turbojpeg.h>
 
@@ -51,6 +52,25 @@ Image decode_jpeg(const unsigned char* data, int length) {
     return image;
 }
 
+/// Faster than stb's decoder too, and it needs no copy.
+Image decode_png(std::string_view bytes) {
+    const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32),
+                                                                 spng_ctx_free);
+    if (!decoder) throw std::bad_alloc();
+    const auto check = [](int status) {
+        if (status != 0) fail(ErrorCode::io, "it is damaged ({})", spng_strerror(status));
+    };
+    spng_ihdr header{};
+    check(spng_set_png_buffer(decoder.get(), bytes.data(), bytes.size()));
+    check(spng_get_ihdr(decoder.get(), &header));
+    const Size size{static_cast<int>(header.width), static_cast<int>(header.height)};
+    check_size(size);
+    Image image(size, {.alpha = Alpha::straight});
+    check(spng_decode_image(decoder.get(), image.view().data, 4 * size.area(), SPNG_FMT_RGBA8,
+                            SPNG_DECODE_TRNS));
+    return image;
+}
+
 }  // namespace
 
 std::optional<Image> decode_image(std::string_view bytes) {
@@ -58,10 +78,10 @@ std::optional<Image> decode_image(std::string_view bytes) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto length = static_cast<int>(bytes.size());
     if (bytes.starts_with("\xFF\xD8")) return decode_jpeg(data, length);
+    if (bytes.starts_with("\x89PNG")) return decode_png(bytes);
     Size size;
     int channels = 0;
-    const bool known = stbi_info_from_memory(data, length, &size.width, &size.height, &channels) != 0;
-    if (!known && !bytes.starts_with("\x89PNG")) return std::nullopt;
+    if (stbi_info_from_memory(data, length, &size.width, &size.height, &channels) == 0) return std::nullopt;
     check_size(size);
 
     const bool radiance = stbi_is_hdr_from_memory(data, length) != 0;
