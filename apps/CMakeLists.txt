@@ -22,3 +22,7 @@ set_target_properties(mural_command PROPERTIES OUTPUT_NAME mural INSTALL_RPATH "
 if(NOT MSVC)
     set_source_files_properties(cli/flags.cpp cli/info.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_subdirectory(capture)
+endif()

@@ -8,7 +8,7 @@
 
 namespace cli {
 
-enum ExitStatus { done = 0, failed = 1, wrong_usage = 2 };
+enum ExitStatus : int { done = 0, failed = 1, wrong_usage = 2 };
 
 struct InfoCommand {
     mural::ContextOptions context;
@@ -66,11 +66,33 @@ struct ViewCommand {
     mural::WindowHandle parent_window = 0;
 };
 
+struct CaptureCommand {
+    std::vector<std::string> program;
+    std::string output;
+    std::string preview;
+    mural::FileOptions file;
+    std::optional<mural::Sample> sample;
+    int scale = 4;
+    int supersample = 1;
+    /// In megabytes. With 0, what is free.
+    int memory_limit = 0;
+
+    std::string key = "F12";
+    /// From 1. With 0, none.
+    int frame = 0;
+    std::optional<double> after;
+    double timeout = 15;
+    bool exit = false;
+};
+
 /// A command to run, or the status to leave with after help or a mistake has been printed.
-std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc, char** argv);
+std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand, CaptureCommand> parse(int argc,
+                                                                                        char** argv);
 
 ExitStatus run(const InfoCommand& command);
 ExitStatus run(const RenderCommand& command);
 ExitStatus run(const ViewCommand& command);
+/// The status may be any that the program ends with.
+ExitStatus run(const CaptureCommand& command);
 
 }  // namespace cli

@@ -255,6 +255,42 @@ CLI::App& add_drawing_command(CLI::App& app, const std::string& name, const std:
     return command;
 }
 
+/// The flags for files go to `files`.
+CLI::App& add_capture_command(CLI::App& app, CaptureCommand& capture, RenderCommand& files) {
+    CLI::App& command = *app.add_subcommand(
+        "capture", "Take screenshots of an OpenGL program, many times as large as its window");
+    const CLI::callback_t take_program = [&](const CLI::results_t& words) {
+        capture.program = words;
+        return true;
+    };
+    command.positionals_at_end()
+        ->add_option("PROGRAM", take_program, "After --, with its arguments")
+        ->expected(1, -1)
+        ->required();
+    add_file_flags(command, files);
+    Section(command, "Output")
+        .text("--preview", "FILE", capture.preview, "The same frame at the window's size");
+
+    Section size(command, "Size");
+    size.integer("--scale", capture.scale, 1, 128, "Times the window's width and height; 4 unless told");
+    size.integer("--supersample", capture.supersample, 1, 16, "Draw this many times as large, and shrink");
+    size.integer("--memory-limit", capture.memory_limit, 1, INT32_MAX,
+                 "In MB, for drawing; what is free unless told");
+
+    Section when(command, "When");
+    when.text("--key", "KEY", capture.key, "Such as ctrl+shift+s, or none; F12 unless told");
+    auto* frame = when.integer("--frame", capture.frame, 1, INT32_MAX, "This frame, counted from 1");
+    when.number("--after", "SECONDS", capture.after, 0, 1e9, "The first frame after this time")
+        ->excludes(frame);
+    when.number("--timeout", "SECONDS", capture.timeout, 0.1, 1e9,
+                "How long a shot waits for a frame; 15 unless told");
+    when.flag("--exit", capture.exit, "End the program after the shot");
+    command.footer(
+        "Enter in this terminal takes a shot too. The file is capture.png unless told, and is numbered\nif "
+        "the name is taken.");
+    return command;
+}
+
 std::vector<std::string> shared_flags(const CLI::App& view) {
     std::vector<std::string> flags;
     for (const CLI::Option* option : view.get_options()) {
@@ -271,7 +307,8 @@ std::vector<std::string> shared_flags(const CLI::App& view) {
 
 }  // namespace
 
-std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc, char** argv) {
+std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand, CaptureCommand> parse(int argc,
+                                                                                        char** argv) {
     CLI::App app("mural gets pixels out of OpenGL: offscreen, embedded, at any size.", "mural");
     app.set_version_flag("--version", "mural " MURAL_VERSION);
     app.get_formatter()->column_width(36);
@@ -298,6 +335,9 @@ std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc
         "Drag to orbit, drag with the right button to pan, and scroll to zoom.\nS saves the view, R resets "
         "it, and Q ends.");
 
+    CaptureCommand capture;
+    const CLI::App& capture_app = add_capture_command(app, capture, render);
+
     InfoCommand info;
     CLI::App& info_app =
         *app.add_subcommand("info", "Show back ends, devices and limits, and why any is unavailable");
@@ -313,6 +353,12 @@ std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand> parse(int argc
         throw UsageError("{}\nRun it with --help for the flags.", error.what());
     }
     if (info_app.parsed()) return info;
+    if (capture_app.parsed()) {
+        capture.output = render.outputs.color.empty() ? "capture.png" : render.outputs.color;
+        capture.file = render.picture.file;
+        capture.sample = render.picture.sample;
+        return capture;
+    }
     if (app.get_subcommands().empty()) throw UsageError("name a command\n{}", app.help());
     apply(sheet, render);
     if (!render.hdri_file.empty())

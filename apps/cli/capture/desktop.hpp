@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace cli {
+
+/// The program's windows on an X server, through a connection of the command's own. With no server, as under
+/// Wayland, it does nothing.
+class Desktop {
+public:
+    /// `key` is as in `ctrl+shift+F12`, or `none`. Throws `UsageError` for a name that X does not know.
+    explicit Desktop(const std::string& key);
+    ~Desktop();
+    Desktop(const Desktop&) = delete;
+    Desktop& operator=(const Desktop&) = delete;
+
+    /// Takes the key for the top-level window around the one that the program draws in.
+    void watch(std::uintptr_t window);
+    /// Whether the key was pressed and let go since the last call.
+    bool key_was_typed();
+
+    /// Tells the program that the window must be drawn again.
+    void expose();
+    /// Makes the top-level window a pixel wider, until `relax()`.
+    void stretch();
+    void relax();
+
+private:
+    class Connection;
+    std::unique_ptr<Connection> x_;
+};
+
+}  // namespace cli

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "desktop.hpp"
+#include "program.hpp"
+#include "shots.hpp"
+
+namespace cli {
+
+/// Asks for shots when the user does, gets an idle program to draw, and gives up on one that will not.
+class Triggers {
+public:
+    Triggers(const CaptureCommand& command, Desktop& desktop, Program& program, Shots& shots);
+
+    /// To be called many times a second.
+    void poll();
+    /// The program has ended: refuses the shot that is still to be made, if there is one.
+    void close();
+
+private:
+    /// How far the wait for one shot has come. Time that the program spends on twins does not count.
+    struct Wait {
+        Seconds length{};
+        /// Since the program last drew.
+        Seconds quiet{};
+        int nudges = 0;
+        std::int64_t cached_frames_before = 0;
+    };
+
+    bool enter_was_pressed();
+    bool is_triggered();
+    void keep_waiting(Seconds step);
+    void nudge();
+    [[nodiscard]] std::string why_no_shot() const;
+
+    const CaptureCommand& command_;
+    Desktop& desktop_;
+    Program& program_;
+    capture::Channel& channel_;
+    Shots& shots_;
+
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point last_poll_ = start_;
+    bool is_timer_due_;
+    bool has_request_ = false;
+    bool has_missed_frames_ = false;
+    int unread_input_ = 0;
+    std::int64_t activity_ = 0;
+    Wait wait_;
+    /// The number of frames when the window was stretched.
+    std::optional<std::int64_t> stretched_at_;
+};
+
+}  // namespace cli
