@@ -68,6 +68,11 @@ struct Channel {
 
     /// False if a shot is wanted or under way already.
     bool ask() { return hand_over(idle, wanted); }
+    /// Asks, once, when the next frame is `trigger_frame`.
+    void ask_if_due() {
+        const std::int64_t due = trigger_frame;
+        if (due != 0 && frames + 1 >= due && (ask() || shot == wanted)) trigger_frame = 0;
+    }
     bool hand_over(pid_t from, pid_t to) { return shot.compare_exchange_strong(from, to); }
 
     Settings settings;

@@ -25,7 +25,7 @@ Rect rect_of(Corners corners) {
 Lineage lineage_of(Take& take, const Framebuffer& source) {
     Lineage lineage;
     for (const Attachment& image : source.attachments)
-        lineage.add(take.twins.record(image.id, image.size).lineage);
+        lineage.add(take.twins.for_reading(image.id, image.size).lineage);
     return lineage;
 }
 

@@ -46,11 +46,15 @@ private:
 
 /// Runs `call` between a push and a pop of these attributes.
 void keeping(GLbitfield attributes, const std::function<void()>& call) {
+    // Mesa holds back changes to the current colour and its like, and does not pop those that it holds.
+    const auto settle = [] { return gl().floats<4>(GL_CURRENT_COLOR); };
+    settle();
     const int depth = gl().integer(GL_ATTRIB_STACK_DEPTH);
     gl().PushAttrib(attributes);
     if (gl().integer(GL_ATTRIB_STACK_DEPTH) == depth)
         throw std::runtime_error("the program's attribute stack is full");
     call();
+    settle();
     if (gl().integer(GL_ATTRIB_STACK_DEPTH) <= depth)
         throw std::runtime_error(
             "a display list pops attributes that it did not push, so it cannot be run twice");

@@ -5,6 +5,10 @@ namespace {
 
 constexpr int vertices_of_a_rectangle = 6;
 
+std::string upload_note(Size size) {
+    return "a picture of " + text(size) + " that the program made without OpenGL";
+}
+
 /// The units that fixed function samples, each with the target that wins there.
 std::vector<std::pair<int, GLenum>> fixed_function_units() {
     std::vector<std::pair<int, GLenum>> units;
@@ -81,7 +85,7 @@ void Sources::find(const std::vector<std::pair<int, GLenum>>& units) {
         Source source{unit, target, bound_texture(target), texture_size(target)};
         const ImageId id = ImageId::of(GL_TEXTURE, source.name);
         const bool is_made = group.targets.contains(source.name) || group.stores.contains(source.name);
-        source.image = is_made ? &take_.twins.record(id, source.size) : take_.twins.find(id);
+        source.image = is_made ? &take_.twins.for_reading(id, source.size) : take_.twins.find(id);
         if (!source.size.empty()) sources_.push_back(source);
     }
 }
@@ -97,7 +101,9 @@ bool Sources::is_worth_a_look() {
 
 void Sources::look_at_coverage() {
     const auto has_size = [&](Size size) {
-        return std::ranges::any_of(sources_, [&](const Source& source) { return source.size == size; });
+        return std::ranges::any_of(sources_, [&](const Source& source) {
+            return source.size == size && (source.image != nullptr || !take_.takes_uploads);
+        });
     };
     coverage_ = find_coverage(draw_.repeat, target_);
     // A copy may leave holes, or write only depth.
@@ -115,10 +121,10 @@ void Sources::trace_lineage(const std::vector<Program*>& programs) {
     for (const Source& source : sources_) {
         if (is_made(source)) {
             lineage_.add(source.image->lineage);
-        } else if (is_background && (!are_copied_ || source.size == coverage_.box.size()) &&
-                   source.size.width <= coverage_.box.width) {
-            lineage_.notes.insert("a picture of " + text(source.size) +
-                                  " that the program made without OpenGL");
+        } else if (are_copied_ && source.size == coverage_.box.size()) {
+            lineage_.add({.uploaded = true, .notes = {upload_note(source.size)}});
+        } else if (is_background && !are_copied_ && source.size.width <= coverage_.box.width) {
+            lineage_.notes.insert(upload_note(source.size));
         }
     }
     if (only_shows && traits_.filters && have_twins())

@@ -17,6 +17,8 @@
 namespace capture {
 namespace {
 
+constexpr std::chrono::seconds patience_with_uploads{1};
+
 constinit std::atomic<bool> frame_has_begun = false;
 constinit std::atomic<bool> taking = false;
 /// Made by the first piece of work. Not destroyed at exit, when its contexts may be gone.
@@ -42,13 +44,9 @@ Channel* open_channel() {
 }
 
 void begin_frame() {
-    Channel& shared = *channel();
     frame_has_begun = true;
-    std::int64_t due = shared.trigger_frame;
-    if (due != 0 && shared.frames + 1 >= due && shared.shot <= Channel::idle &&
-        shared.trigger_frame.compare_exchange_strong(due, 0))
-        shared.ask();
-    if (shared.shot == Channel::wanted) taking = true;
+    channel()->ask_if_due();
+    if (channel()->shot == Channel::wanted) taking = true;
 }
 
 void drop_take() {
@@ -92,6 +90,9 @@ void finish_frame(Take& current) {
         if (window->lineage.computed)
             throw std::runtime_error(
                 "the frame is made by compute shaders, which cannot be run between pixels");
+        if (window->lineage.uploaded && !window->lineage.cached &&
+            std::chrono::steady_clock::now() - current.start > patience_with_uploads)
+            current.takes_uploads = true;
     }
     // The twins of other images stay, as a program may show in one frame what it drew in the one before.
     if (!context.missed_drawing) ++channel()->cached_frames;

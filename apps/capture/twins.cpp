@@ -50,6 +50,8 @@ void fill_twins(const Image& image) {
 void Lineage::add(const Lineage& other) {
     drawn = drawn || other.drawn;
     computed = computed || other.computed;
+    cached = cached || other.cached;
+    uploaded = uploaded || other.uploaded;
     notes.insert(other.notes.begin(), other.notes.end());
 }
 
@@ -68,6 +70,13 @@ Image& Twins::record(const ImageId& id, Size size) {
                          ? "whatever still shows of the frame before"
                          : "whatever shows of a picture of " + text(size) + " from an earlier frame"};
     return entry->second;
+}
+
+Image& Twins::for_reading(const ImageId& id, Size size) {
+    const bool is_new = !images_.contains(id);
+    Image& image = record(id, size);
+    image.lineage.cached = image.lineage.cached || is_new;
+    return image;
 }
 
 bool Twins::has_twins(const ImageId& id) const {

@@ -34,6 +34,9 @@ struct Lineage {
     /// Some were drawn for this shot, in full detail.
     bool drawn = false;
     bool computed = false;
+    /// Some were drawn for an earlier frame, and some were uploaded and are shown pixel for pixel.
+    bool cached = false;
+    bool uploaded = false;
     /// A line for each part that has only the window's detail.
     std::set<std::string> notes;
 
@@ -69,6 +72,8 @@ public:
     Image* find(const ImageId& id);
     /// An image that is met for the first time holds pixels from before.
     Image& record(const ImageId& id, Size size);
+    /// Likewise, for an image that is about to be read.
+    Image& for_reading(const ImageId& id, Size size);
     [[nodiscard]] bool has_twins(const ImageId& id) const;
     /// An image that is about to change, with twins, which start as copies of it.
     Image& for_writing(const Attachment& attachment);

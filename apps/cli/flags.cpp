@@ -259,14 +259,7 @@ CLI::App& add_drawing_command(CLI::App& app, const std::string& name, const std:
 CLI::App& add_capture_command(CLI::App& app, CaptureCommand& capture, RenderCommand& files) {
     CLI::App& command = *app.add_subcommand(
         "capture", "Take screenshots of an OpenGL program, many times as large as its window");
-    const CLI::callback_t take_program = [&](const CLI::results_t& words) {
-        capture.program = words;
-        return true;
-    };
-    command.positionals_at_end()
-        ->add_option("PROGRAM", take_program, "After --, with its arguments")
-        ->expected(1, -1)
-        ->required();
+    command.add_option("PROGRAM", capture.program, "After --, with its arguments");
     add_file_flags(command, files);
     Section(command, "Output")
         .text("--preview", "FILE", capture.preview, "The same frame at the window's size");
@@ -344,8 +337,13 @@ std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand, CaptureCommand
     info_app.add_flag("--json", info.json, "Print JSON");
     add_device_flags(info_app, info.context);
 
+    // The parser would find lists in the brackets of another program's arguments.
+    char** const end = argv + argc;
+    const bool has_program = argc > 1 && argv[1] == capture_app.get_name();
+    char** const dashes = has_program ? std::find(argv, end, std::string_view("--")) : end;
+
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::Success& request) {
         app.exit(request);
         return done;
@@ -354,6 +352,8 @@ std::variant<ExitStatus, InfoCommand, RenderCommand, ViewCommand, CaptureCommand
     }
     if (info_app.parsed()) return info;
     if (capture_app.parsed()) {
+        if (dashes != end) capture.program.insert(capture.program.end(), dashes + 1, end);
+        if (capture.program.empty()) throw UsageError("name the PROGRAM to start, after --");
         capture.output = render.outputs.color.empty() ? "capture.png" : render.outputs.color;
         capture.file = render.picture.file;
         capture.sample = render.picture.sample;

@@ -1,18 +1,9 @@
 #pragma once
 
 #include "support/pictures.hpp"
-#include "support/process.hpp"
-
-#include <gmock/gmock.h>
+#include "support/words.hpp"
 
 namespace mural::test {
-
-using Words = std::vector<std::string>;
-
-inline Words operator+(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
 
 /// Runs the command in a folder that holds `wedge.obj`, with no display.
 class Command : public testing::Test {
@@ -48,15 +39,5 @@ protected:
 
     TempFolder folder;
 };
-
-/// Matches an outcome with this status whose messages hold `words`.
-inline auto ends_with(int status, const std::string& words = "") {
-    return testing::AllOf(testing::Field("status", &Outcome::status, status),
-                          testing::Field("err", &Outcome::err, testing::HasSubstr(words)));
-}
-
-inline void PrintTo(const Outcome& outcome, std::ostream* stream) {
-    *stream << "status " << outcome.status << ": " << outcome.err;
-}
 
 }  // namespace mural::test

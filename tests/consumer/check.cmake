@@ -13,3 +13,7 @@ run(${CMAKE_COMMAND} --build ${SCRATCH}/build)
 run(${SCRATCH}/build/consumer ${SCRATCH}/library.png)
 run(${SCRATCH}/moved/bin/mural render -o ${SCRATCH}/command.png --size 160x100
     --reference ${SCRATCH}/library.png --reference-threshold 0)
+if(CMAKE_HOST_LINUX)
+    # It fails unless it finds its library.
+    run(${SCRATCH}/moved/bin/mural capture -o ${SCRATCH}/shot.png -- grep --quiet ${SCRATCH}/moved/.*capture /proc/self/maps)
+endif()

@@ -35,20 +35,33 @@ void Triggers::poll() {
     if (is_triggered() && channel_.shot != Channel::wanted && !stretched_at_) has_request_ = true;
     if (has_request_ && channel_.ask()) has_request_ = false;
 
+    // A program that has shown no frame yet may take its time to start.
+    if (channel_.frames > 0) channel_.ask_if_due();
+    const std::int64_t activity = channel_.work + channel_.frames;
+    if (std::exchange(activity_, activity) != activity || is_busy()) last_activity_ = last_poll_;
+
     const pid_t shot = channel_.shot;
     if (shot == Channel::wanted || stretched_at_) return keep_waiting(step);
-    wait_ = {.cached_frames_before = channel_.cached_frames};
+    wait_ = {};
+    cached_frames_ = channel_.cached_frames;
     if (shot != Channel::idle && !is_alive(shot) && channel_.received == channel_.sent) {
         shots_.refuse("the program ended while its picture was being read");
         channel_.shot = Channel::idle;
     }
 
-    // A program that draws nothing reaches no frame, and has no window for the key.
-    if (channel_.frames > 0 || is_timer_due_ || last_poll_ - start_ < Seconds(command_.timeout) ||
-        shots_.refused() > 0 || std::exchange(has_missed_frames_, true))
-        return;
-    if (command_.exit && command_.frame > 0) return shots_.refuse(program_.why_no_frame());
-    say(program_.why_no_frame());
+    watch_for_silence();
+}
+
+/// A program that does not draw reaches no frame, and may have no window for the key.
+void Triggers::watch_for_silence() {
+    if (is_timer_due_ || quiet() < Seconds(command_.timeout) || shots_.refused() > 0) return;
+    if (command_.exit && channel_.trigger_frame != 0) {
+        shots_.refuse(channel_.frames == 0 ? program_.why_no_frame()
+                                           : fmt::format("the program stopped drawing after {} frames",
+                                                         channel_.frames.load()));
+    } else if (channel_.frames == 0 && !std::exchange(has_missed_frames_, true)) {
+        say(program_.why_no_frame());
+    }
 }
 
 void Triggers::close() {
@@ -91,24 +104,28 @@ bool Triggers::is_triggered() {
 }
 
 void Triggers::keep_waiting(Seconds step) {
-    const std::int64_t work = channel_.work;
-    const bool is_busy = work % 2 == 1;
-    const std::int64_t activity = work + channel_.frames;
-    wait_.quiet = is_busy || std::exchange(activity_, activity) != activity ? Seconds() : wait_.quiet + step;
-    if (!is_busy) wait_.length += step;
+    wait_.whole += step;
+    // A large frame may take any time, but frames that came to nothing count in full.
+    const std::int64_t cached_frames = channel_.cached_frames;
+    if (std::exchange(cached_frames_, cached_frames) != cached_frames) {
+        wait_.length = wait_.whole;
+        wait_.has_met_cache = true;
+    } else if (!is_busy()) {
+        wait_.length += step;
+    }
 
     if (stretched_at_) {
         // The frames at the wrong size must be over before the shot is wanted again.
-        if (wait_.quiet < (channel_.frames > *stretched_at_ ? idle_time : 4 * idle_time) &&
+        if (quiet() < (channel_.frames > *stretched_at_ ? idle_time : 4 * idle_time) &&
             wait_.length < Seconds(command_.timeout))
             return;
         stretched_at_.reset();
         channel_.ask();
         desktop_.relax();
-        wait_.quiet = {};
+        last_activity_ = last_poll_;
     } else if (wait_.length >= Seconds(command_.timeout)) {
         if (channel_.hand_over(Channel::wanted, Channel::idle)) shots_.refuse(why_no_shot());
-    } else if (wait_.quiet >= idle_time && channel_.frames > 0) {
+    } else if (quiet() >= idle_time && channel_.frames > 0) {
         nudge();
     }
 }
@@ -116,9 +133,8 @@ void Triggers::keep_waiting(Seconds step) {
 /// Most programs draw when their window is exposed. Toolkits answer that from a cache, but not a change of
 /// size.
 void Triggers::nudge() {
-    wait_.quiet = {};
-    const bool answers_from_cache = channel_.cached_frames > wait_.cached_frames_before;
-    if (wait_.nudges++ % 2 == 0 || (!answers_from_cache && wait_.nudges < 8)) return desktop_.expose();
+    last_activity_ = last_poll_;
+    if (wait_.nudges++ % 2 == 0 || (!wait_.has_met_cache && wait_.nudges < 8)) return desktop_.expose();
     if (!channel_.hand_over(Channel::wanted, Channel::idle)) return;
     stretched_at_ = channel_.frames;
     desktop_.stretch();
@@ -126,7 +142,7 @@ void Triggers::nudge() {
 
 std::string Triggers::why_no_shot() const {
     if (channel_.frames == 0) return program_.why_no_frame();
-    if (channel_.cached_frames > wait_.cached_frames_before) {
+    if (wait_.has_met_cache) {
         return fmt::format(
             "for {} s, the program's frames were blank, or showed only pictures that cannot be drawn again",
             command_.timeout);

@@ -17,19 +17,24 @@ public:
     void close();
 
 private:
-    /// How far the wait for one shot has come. Time that the program spends on twins does not count.
+    /// How far the wait for one shot has come.
     struct Wait {
+        Seconds whole{};
+        /// What counts towards the timeout.
         Seconds length{};
-        /// Since the program last drew.
-        Seconds quiet{};
         int nudges = 0;
-        std::int64_t cached_frames_before = 0;
+        bool has_met_cache = false;
     };
+
+    [[nodiscard]] bool is_busy() const { return channel_.work % 2 == 1; }
+    /// Since the program last drew, or was nudged.
+    [[nodiscard]] Seconds quiet() const { return last_poll_ - last_activity_; }
 
     bool enter_was_pressed();
     bool is_triggered();
     void keep_waiting(Seconds step);
     void nudge();
+    void watch_for_silence();
     [[nodiscard]] std::string why_no_shot() const;
 
     const CaptureCommand& command_;
@@ -40,11 +45,13 @@ private:
 
     Clock::time_point start_ = Clock::now();
     Clock::time_point last_poll_ = start_;
+    Clock::time_point last_activity_ = start_;
     bool is_timer_due_;
     bool has_request_ = false;
     bool has_missed_frames_ = false;
     int unread_input_ = 0;
     std::int64_t activity_ = 0;
+    std::int64_t cached_frames_ = 0;
     Wait wait_;
     /// The number of frames when the window was stretched.
     std::optional<std::int64_t> stretched_at_;
