@@ -43,8 +43,8 @@ void copy_to_twins(Take& take, GLuint texture, Rect to, const Lineage& lineage, 
     const std::optional<Attachment> shape = describe_texture(texture);
     if (!shape) {
         take.twins.forget(id);
-        take.twins.record(id, to.size()).lineage.notes = {"a copy of " + text(to.size()) +
-                                                          " in an unusual texture"};
+        Lineage& copied = take.twins.record(id, to.size()).lineage = lineage;
+        copied.notes.insert("a copy of " + text(to.size()) + " in a texture that cannot be drawn into");
         return;
     }
     const bool replaces = to.contains(Rect::of(shape->size));

@@ -113,7 +113,9 @@ void replay(Take& take, const Draw& draw) {
         Image& image = take.twins.record(attachment.id, attachment.size);
         if (attachment.is_color() && sources.replace_target()) image.lineage = {};
         image.lineage.add(lineage);
+        image.lineage.reworked = image.lineage.reworked || !attachment.id.is_window();
         image.is_blank = false;
+        image.used = gl().rect(GL_VIEWPORT).size();
     }
 }
 

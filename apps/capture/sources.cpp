@@ -102,7 +102,7 @@ bool Sources::is_worth_a_look() {
 void Sources::look_at_coverage() {
     const auto has_size = [&](Size size) {
         return std::ranges::any_of(sources_, [&](const Source& source) {
-            return source.size == size && (source.image != nullptr || !take_.takes_uploads);
+            return source.size == size && (source.image != nullptr || !take_.takes_collages);
         });
     };
     coverage_ = find_coverage(draw_.repeat, target_);
@@ -123,7 +123,8 @@ void Sources::trace_lineage(const std::vector<Program*>& programs) {
             lineage_.add(source.image->lineage);
         } else if (are_copied_ && source.size == coverage_.box.size()) {
             lineage_.add({.uploaded = true, .notes = {upload_note(source.size)}});
-        } else if (is_background && !are_copied_ && source.size.width <= coverage_.box.width) {
+        } else if (source.size == target_ ||
+                   (is_background && !are_copied_ && source.size.width <= coverage_.box.width)) {
             lineage_.notes.insert(upload_note(source.size));
         }
     }
@@ -136,7 +137,7 @@ void Sources::trace_lineage(const std::vector<Program*>& programs) {
     if (take_.has_dispatched && draw_.vertices <= vertices_of_a_rectangle && traits_.reads_position &&
         !have_twins() && std::ranges::any_of(programs, reads_buffers)) {
         lineage_.add({.computed = true, .notes = {"a picture that shaders computed into a buffer"}});
-    } else if (!only_shows) {
+    } else if (!only_shows || take_.takes_collages) {
         lineage_.drawn = true;
     }
 }
@@ -162,8 +163,9 @@ void Sources::choose_stand_ins(Lineage& lineage) {
 
     for (Source& source : sources_) {
         if (!source.has_twins() || (!are_copied_ && can_merge(source))) continue;
-        const bool is_aligned =
-            source.size == target_ || (are_copied_ && source.size == coverage_.box.size());
+        const bool is_aligned = source.size == target_ ||
+                                source.image->used == gl().rect(GL_VIEWPORT).size() ||
+                                (are_copied_ && source.size == coverage_.box.size());
         source.reads_twins = are_copied_ || is_aligned;
         if (!is_aligned)
             lineage.notes.insert("a picture of " + text(source.size) + " that is shown at another scale");

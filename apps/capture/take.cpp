@@ -17,7 +17,7 @@
 namespace capture {
 namespace {
 
-constexpr std::chrono::seconds patience_with_uploads{1};
+constexpr std::chrono::seconds patience_with_collages{1};
 
 constinit std::atomic<bool> frame_has_begun = false;
 constinit std::atomic<bool> taking = false;
@@ -90,9 +90,9 @@ void finish_frame(Take& current) {
         if (window->lineage.computed)
             throw std::runtime_error(
                 "the frame is made by compute shaders, which cannot be run between pixels");
-        if (window->lineage.uploaded && !window->lineage.cached &&
-            std::chrono::steady_clock::now() - current.start > patience_with_uploads)
-            current.takes_uploads = true;
+        if (window->lineage.is_collage() &&
+            std::chrono::steady_clock::now() - current.start > patience_with_collages)
+            current.takes_collages = true;
     }
     // The twins of other images stay, as a program may show in one frame what it drew in the one before.
     if (!context.missed_drawing) ++channel()->cached_frames;

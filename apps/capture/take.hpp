@@ -20,10 +20,10 @@ struct Take {
     /// By surface, as they were when their frames began.
     std::map<std::uintptr_t, Size> window_sizes;
     bool has_dispatched = false;
-    /// A frame of uploaded pictures may be a splash screen. If nothing else comes, they are what there is to
-    /// show.
+    /// A frame that is put together from finished pictures may be a splash screen. If nothing else comes,
+    /// they are what there is to show.
     std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-    bool takes_uploads = false;
+    bool takes_collages = false;
     /// Looking at every sprite of a frame would take too long, but backgrounds come first.
     int looks_at_sprites = 4;
 };

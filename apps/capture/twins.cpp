@@ -52,6 +52,7 @@ void Lineage::add(const Lineage& other) {
     computed = computed || other.computed;
     cached = cached || other.cached;
     uploaded = uploaded || other.uploaded;
+    reworked = reworked || other.reworked;
     notes.insert(other.notes.begin(), other.notes.end());
 }
 

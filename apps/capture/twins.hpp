@@ -34,13 +34,18 @@ struct Lineage {
     /// Some were drawn for this shot, in full detail.
     bool drawn = false;
     bool computed = false;
-    /// Some were drawn for an earlier frame, and some were uploaded and are shown pixel for pixel.
+    /// Some were drawn for an earlier frame.
     bool cached = false;
+    /// Some were uploaded, and are shown pixel for pixel.
     bool uploaded = false;
+    /// Some went through a framebuffer of the program's own in this take.
+    bool reworked = false;
     /// A line for each part that has only the window's detail.
     std::set<std::string> notes;
 
     void add(const Lineage& other);
+    /// Whether it is more than a toolkit's answer to an expose event, although nothing was drawn.
+    [[nodiscard]] bool is_collage() const { return reworked || (uploaded && !cached); }
 };
 
 /// One of the program's images, during a take.
@@ -48,6 +53,9 @@ struct Image {
     Lineage lineage;
     /// All of it was cleared, and nothing has been drawn since.
     bool is_blank = false;
+
+    /// Of the viewport of the last draw, as textures are often larger than what they hold.
+    Size used;
 
     /// As it was when the twins were made.
     Attachment shape;

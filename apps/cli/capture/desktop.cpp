@@ -160,12 +160,12 @@ void Desktop::expose() {
     x_->XSync(x_->display, False);
 }
 
-void Desktop::stretch() {
+void Desktop::stretch(int pixels) {
     XWindowAttributes now{};
     if (!x_ || x_->top_level == None || x_->XGetWindowAttributes(x_->display, x_->top_level, &now) == 0)
         return;
     x_->stretched = {x_->top_level, {now.width, now.height}};
-    x_->resize(x_->top_level, {now.width + 1, now.height});
+    x_->resize(x_->top_level, {now.width + pixels, now.height + pixels});
 }
 
 void Desktop::relax() {

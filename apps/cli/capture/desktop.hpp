@@ -23,8 +23,8 @@ public:
 
     /// Tells the program that the window must be drawn again.
     void expose();
-    /// Makes the top-level window a pixel wider, until `relax()`.
-    void stretch();
+    /// Makes the top-level window larger, until `relax()`.
+    void stretch(int pixels);
     void relax();
 
 private:

@@ -137,7 +137,8 @@ void Triggers::nudge() {
     if (wait_.nudges++ % 2 == 0 || (!wait_.has_met_cache && wait_.nudges < 8)) return desktop_.expose();
     if (!channel_.hand_over(Channel::wanted, Channel::idle)) return;
     stretched_at_ = channel_.frames;
-    desktop_.stretch();
+    // Panels around the picture may take up a small change.
+    desktop_.stretch(wait_.stretches++ == 0 ? 1 : 200);
 }
 
 std::string Triggers::why_no_shot() const {

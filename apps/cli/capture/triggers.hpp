@@ -23,6 +23,7 @@ private:
         /// What counts towards the timeout.
         Seconds length{};
         int nudges = 0;
+        int stretches = 0;
         bool has_met_cache = false;
     };
 
