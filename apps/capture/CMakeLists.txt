@@ -14,6 +14,7 @@ add_library(mural_capture MODULE
     memory.cpp
     probe.cpp
     programs.cpp
+    recording.cpp
     replay.cpp
     scope.cpp
     side_effects.cpp

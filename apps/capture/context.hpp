@@ -33,6 +33,8 @@ struct HeldCount {
     bool is_yes_or_no = false;
 };
 
+struct Recording;
+
 struct Context {
     bool egl = false;
     std::shared_ptr<Group> group = std::make_shared<Group>();
@@ -54,6 +56,8 @@ struct Context {
     bool runs_open_list = false;
     /// Whether that list stands in for `glBegin` to `glEnd`.
     bool list_is_scratch = false;
+    /// Set, and owned by recording.cpp, while that list is a recording of the frame.
+    Recording* recording = nullptr;
 
     /// The program's own error, which was taken out of the way.
     GLenum held_error = GL_NO_ERROR;

@@ -44,14 +44,14 @@ void send_text(Message::Kind kind, const char* words) {
     });
 }
 
-void send_picture(Message::Kind kind, const Image& image, Grid grid) {
-    const Size size = image.shape.size * grid.side;
+void send_picture(Message::Kind kind, const TwinReader& twins) {
+    const Size size = twins.size * twins.grid.side;
     const std::size_t row_bytes = std::size_t{3} * size.width;
     const int band = static_cast<int>(sizeof(Message::data) / row_bytes);
     if (band == 0) throw std::runtime_error("a picture of " + text(size) + " is too wide");
 
     Scope scope;
-    Weaver weaver(scope, image, grid, GL_UNSIGNED_BYTE);
+    Weaver weaver(scope, twins, GL_UNSIGNED_BYTE);
     send(kind, size);
     for (int top = size.height; top > 0; top -= band) {
         const int count = std::min(band, top);
@@ -78,27 +78,33 @@ std::string why_too_large(const Twins& twins) {
 
 }  // namespace
 
-void deliver(Twins& twins, const Image& window) {
-    if (!twins.fit()) throw std::runtime_error(why_too_large(twins));
+void deliver(const Attachment& window, const TwinReader& twins, const std::set<std::string>& notes) {
     if (!take_job()) return;
-    twins.keep_only(window.shape.id);
-
     Image shown;
-    shown.shape = window.shape;
+    shown.shape = window;
     shown.twins.push_back(create_texture(shown.shape));
     if (!copy_original(shown.shape, 0, shown.twins))
         throw std::runtime_error("the driver cannot read the window");
-    if (channel()->settings.preview) send_picture(preview, shown, {});
-    send_picture(picture, window, twins.grid());
+    if (channel()->settings.preview) {
+        Scope scope;
+        send_picture(preview, TwinReader::of(scope, shown, {}));
+    }
+    send_picture(picture, twins);
 
-    for (const std::string& part : window.lineage.notes)
-        send_text(note, ("at window resolution: " + part).c_str());
+    for (const std::string& part : notes) send_text(note, ("at window resolution: " + part).c_str());
     // The last guard, against any way of drawing that no hook sees.
-    if (const int percent = percent_unlike(window, twins.grid(), shown); percent > 0)
+    if (const int percent = percent_unlike(twins, shown); percent > 0)
         send_text(
             note,
             ("about " + std::to_string(percent) + "% of the shot does not look like the window").c_str());
     send(end, {});
+}
+
+void deliver(Twins& twins, const Image& window) {
+    if (!twins.fit()) throw std::runtime_error(why_too_large(twins));
+    twins.keep_only(window.shape.id);
+    Scope scope;
+    deliver(window.shape, TwinReader::of(scope, window, twins.grid()), window.lineage.notes);
 }
 
 void refuse(const char* reason) noexcept try {

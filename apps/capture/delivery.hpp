@@ -1,11 +1,13 @@
 #pragma once
 
-#include "twins.hpp"
+#include "weave.hpp"
 
 namespace capture {
 
 /// Sends the command the window's twins as one picture, unless another process has taken the job.
-/// All other twins are freed first. Throws if the twins did not fit.
+/// `notes` are looked at once the twins have been read.
+void deliver(const Attachment& window, const TwinReader& twins, const std::set<std::string>& notes);
+/// Frees all other twins first. Throws if they did not fit.
 void deliver(Twins& twins, const Image& window);
 
 /// Tells the command why there is no shot.

@@ -3,6 +3,7 @@
 #include "copies.hpp"
 #include "delivery.hpp"
 #include "lists.hpp"
+#include "recording.hpp"
 #include "replay.hpp"
 #include "side_effects.hpp"
 
@@ -131,12 +132,14 @@ constexpr auto new_list = [](auto next, GLuint list, GLenum mode) {
 };
 
 constexpr auto call_lists = [](auto next, auto first, auto... rest) {
-    if_captured([&](Take& take) {
+    const auto have_bitmaps = [&](const Group& group) {
         // Several lists at once are nearly always letters.
-        const std::set<GLuint>& bitmaps = current_context->group->bitmap_lists;
+        return sizeof...(rest) > 0 ? !group.bitmap_lists.empty() : group.bitmap_lists.contains(first);
+    };
+    if (is_recording()) quietly([&] { with_group([&](Group& group) { note_lists(have_bitmaps(group)); }); });
+    if_captured([&](Take& take) {
         replay_lists(
-            take, [&] { next(first, rest...); },
-            sizeof...(rest) > 0 ? !bitmaps.empty() : bitmaps.contains(first));
+            take, [&] { next(first, rest...); }, have_bitmaps(*current_context->group));
     });
     next(first, rest...);
 };
@@ -176,6 +179,7 @@ GLbitfield bits_of(GLenum buffer);
 
 constexpr auto clear = [](auto next, GLbitfield buffers) {
     if_captured([&](Take& take) { replay_clear(take, buffers, [&] { next(buffers); }); });
+    if (is_taking()) quietly([&] { consider_recording(buffers); });
     next(buffers);
 };
 
@@ -303,5 +307,15 @@ constexpr auto begin_condition = [](auto next, GLuint query, GLenum mode) {
 constexpr auto end_condition = [](auto next) {
     if (current_context == nullptr || !std::exchange(current_context->skips_condition, false)) next();
 };
+
+// Recordings.
+
+constexpr auto pass = [](auto next, auto... args) { return next(args...); };
+
+/// Any other hook stops a recording.
+template <typename Handler>
+constexpr bool goes_with_recording = []<typename... Allowed>(Allowed...) {
+    return (std::is_same_v<Handler, Allowed> || ...);
+}(clear, call_lists, swap, flush, get_error, get_proc_address);
 
 }  // namespace capture::handlers

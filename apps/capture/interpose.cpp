@@ -48,6 +48,7 @@ struct Entry<Result(Args...), Handler, hook> {
         if (next == nullptr) return Result();
         if (is_in_hook || channel() == nullptr) return next(args...);
         const InHook in_hook;
+        if (!handlers::goes_with_recording<Handler> && is_recording()) handlers::quietly(stop_recording);
         if constexpr (std::is_same_v<Handler, handlers::GetProcAddress>) {
             return Handler{}(caller, next, args...);
         } else {

@@ -8,57 +8,23 @@
 namespace capture {
 namespace {
 
-/// One of the fixed-function matrix stacks. A list need not pop what it pushes.
-class MatrixStack {
-public:
-    MatrixStack(GLenum mode, GLenum top, GLenum depth) : mode_(mode), top_(top), depth_(depth) {
-        const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
-        gl().MatrixMode(mode_);
-        matrices_.resize(gl().integer(depth_));
-        for (std::size_t i = matrices_.size(); i-- > 0;) {
-            matrices_[i] = gl().floats<16>(top_);
-            if (i > 0) gl().PopMatrix();
-        }
-        gl().MatrixMode(mode_before);
-        restore();
-    }
-
-    void restore() const {
-        const int depth = gl().integer(depth_);
-        if (depth == std::ssize(matrices_) && gl().floats<16>(top_) == matrices_.back()) return;
-        const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
-        gl().MatrixMode(mode_);
-        for (int i = 1; i < depth; ++i) gl().PopMatrix();
-        for (std::size_t i = 0; i < matrices_.size(); ++i) {
-            if (i > 0) gl().PushMatrix();
-            // Drivers remember how a matrix was made, and round accordingly: leave it alone if it is right.
-            if (gl().floats<16>(top_) != matrices_[i]) gl().LoadMatrixf(matrices_[i].data());
-        }
-        gl().MatrixMode(mode_before);
-    }
-
-private:
-    GLenum mode_;
-    GLenum top_;
-    GLenum depth_;
-    std::vector<mural::Matrix> matrices_;
-};
+/// Mesa holds back changes to the current colour and its like until it is asked, and does not pop what it
+/// holds.
+void settle_current_values() {
+    [[maybe_unused]] const auto color = gl().floats<4>(GL_CURRENT_COLOR);
+}
 
 /// Runs `call` between a push and a pop of these attributes.
 void keeping(GLbitfield attributes, const std::function<void()>& call) {
-    // Mesa holds back changes to the current colour and its like, and does not pop those that it holds.
-    const auto settle = [] { return gl().floats<4>(GL_CURRENT_COLOR); };
-    settle();
     const int depth = gl().integer(GL_ATTRIB_STACK_DEPTH);
-    gl().PushAttrib(attributes);
+    push_attributes(attributes);
     if (gl().integer(GL_ATTRIB_STACK_DEPTH) == depth)
         throw std::runtime_error("the program's attribute stack is full");
     call();
-    settle();
     if (gl().integer(GL_ATTRIB_STACK_DEPTH) <= depth)
         throw std::runtime_error(
             "a display list pops attributes that it did not push, so it cannot be run twice");
-    for (int left = gl().integer(GL_ATTRIB_STACK_DEPTH); left > depth; --left) gl().PopAttrib();
+    for (int left = gl().integer(GL_ATTRIB_STACK_DEPTH); left > depth; --left) pop_attributes();
 }
 
 void replay_list(GLuint list) {
@@ -70,25 +36,62 @@ void replay_list(GLuint list) {
 
 }  // namespace
 
-void replay_lists(Take& take, const std::function<void()>& call, bool has_bitmaps) {
-    const std::array stacks{MatrixStack(GL_MODELVIEW, GL_MODELVIEW_MATRIX, GL_MODELVIEW_STACK_DEPTH),
-                            MatrixStack(GL_PROJECTION, GL_PROJECTION_MATRIX, GL_PROJECTION_STACK_DEPTH),
-                            MatrixStack(GL_TEXTURE, GL_TEXTURE_MATRIX, GL_TEXTURE_STACK_DEPTH)};
-    std::set<std::string> notes;
-    if (has_bitmaps) notes.emplace(bitmap_note);
-    const auto call_and_watch = [&] {
+void push_attributes(GLbitfield attributes) {
+    settle_current_values();
+    gl().PushAttrib(attributes);
+}
+
+void pop_attributes() {
+    settle_current_values();
+    gl().PopAttrib();
+}
+
+MatrixStacks::MatrixStacks() {
+    const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
+    for (Stack& stack : stacks_) {
+        gl().MatrixMode(stack.mode);
+        stack.matrices.resize(gl().integer(stack.depth));
+        for (std::size_t i = stack.matrices.size(); i-- > 0;) {
+            stack.matrices[i] = gl().floats<16>(stack.top);
+            if (i > 0) gl().PopMatrix();
+        }
+    }
+    gl().MatrixMode(mode_before);
+    restore();
+}
+
+void MatrixStacks::restore() const {
+    const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
+    for (const Stack& stack : stacks_) {
+        gl().MatrixMode(stack.mode);
+        for (int depth = gl().integer(stack.depth); depth > 1; --depth) gl().PopMatrix();
+        for (std::size_t i = 0; i < stack.matrices.size(); ++i) {
+            if (i > 0) gl().PushMatrix();
+            if (gl().floats<16>(stack.top) != stack.matrices[i]) gl().LoadMatrixf(stack.matrices[i].data());
+        }
+    }
+    gl().MatrixMode(mode_before);
+}
+
+RepeatableLists::RepeatableLists(std::function<void()> call, bool has_bitmaps) : call_(std::move(call)) {
+    if (has_bitmaps) notes_.emplace(bitmap_note);
+}
+
+void RepeatableLists::repeat() {
+    keeping(GL_ALL_ATTRIB_BITS, [&] {
         const GLuint program = gl().integer(GL_CURRENT_PROGRAM);
         const auto viewport = gl().floats<4>(GL_VIEWPORT);
-        call();
+        call_();
         if (gl().floats<4>(GL_VIEWPORT) != viewport)
-            notes.emplace("a display list that sets its own viewport");
-        gl().UseProgram(program);
-    };
-    const auto repeat = [&] {
-        keeping(GL_ALL_ATTRIB_BITS, call_and_watch);
-        for (const MatrixStack& stack : stacks) stack.restore();
-    };
-    replay(take, {repeat, Draw::unknown, Draw::Kind::list, &notes});
+            notes_.emplace("a display list that sets its own viewport");
+        if (GLuint(gl().integer(GL_CURRENT_PROGRAM)) != program) gl().UseProgram(program);
+    });
+    matrices_.restore();
+}
+
+void replay_lists(Take& take, const std::function<void()>& call, bool has_bitmaps) {
+    RepeatableLists lists(call, has_bitmaps);
+    replay(take, {[&] { lists.repeat(); }, Draw::unknown, Draw::Kind::list, &lists.notes()});
 }
 
 GLenum begin_list(GLuint list, GLenum mode) {

@@ -15,15 +15,20 @@ using Pixels = std::vector<Pixel>;
 /// A colour that no program is likely to draw.
 constexpr Pixel untouched{13, 251, 107, 59};
 
-Pixels read_twin(const Image& image, int twin) {
+Pixels read_twin(const TwinReader& reader, int twin) {
     Scope scope;
     scope.copy_plainly();
     scope.transfer_plainly();
-    TwinFramebuffer(scope, GL_READ_FRAMEBUFFER, image).select(twin);
-    const Size size = image.shape.size;
+    const Size size = reader.size;
+    reader.select(twin, Rect::of(size));
     Pixels pixels(size.area());
     gl().ReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
     return pixels;
+}
+
+Pixels read_only_twin(const Image& image) {
+    Scope scope;
+    return read_twin(TwinReader::of(scope, image, {}), 0);
 }
 
 /// An 8-bit texture to draw into.
@@ -52,7 +57,7 @@ public:
         Scope scope;
         bind(scope);
         draw();
-        return read_twin(image_, 0);
+        return read_only_twin(image_);
     }
 
 private:
@@ -202,10 +207,11 @@ Mirror find_mirror(const std::function<void()>& draw, Size target, Rect box, int
     return {4 * right_and_top[0] > 3 * count, 4 * right_and_top[1] > 3 * count};
 }
 
-int percent_unlike(const Image& image, Grid grid, const Image& shown) {
+int percent_unlike(const TwinReader& twins, const Image& shown) {
     constexpr int block_side = 16;
     constexpr int tolerated_levels = 32;
-    const Size size = image.shape.size;
+    const Size size = twins.size;
+    const Grid grid = twins.grid;
     const int columns = size.width / block_side + 1;
     std::vector<std::array<int, 3>> differences(columns * (size.height / block_side + 1));
     const auto add = [&](const Pixels& pixels, int weight) {
@@ -217,9 +223,9 @@ int percent_unlike(const Image& image, Grid grid, const Image& shown) {
     };
     // Two twins that lie opposite each other, near the pixel's centre.
     const int near = grid.side / 3 * (grid.side + 1);
-    add(read_twin(image, near), 1);
-    add(read_twin(image, grid.count() - 1 - near), 1);
-    add(read_twin(shown, 0), -2);
+    add(read_twin(twins, near), 1);
+    add(read_twin(twins, grid.count() - 1 - near), 1);
+    add(read_only_twin(shown), -2);
 
     const auto unlike = std::ranges::count_if(differences, [](const std::array<int, 3>& sums) {
         return std::ranges::any_of(

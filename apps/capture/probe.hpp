@@ -1,6 +1,6 @@
 #pragma once
 
-#include "twins.hpp"
+#include "weave.hpp"
 
 /// Questions that only drawing can answer.
 namespace capture {
@@ -27,6 +27,6 @@ Mirror find_mirror(const std::function<void()>& draw, Size target, Rect box, int
                    const Attachment& texture);
 
 /// The share of a picture in which its twins, seen from afar, differ from `shown`, which has one twin.
-int percent_unlike(const Image& image, Grid grid, const Image& shown);
+int percent_unlike(const TwinReader& twins, const Image& shown);
 
 }  // namespace capture

@@ -119,6 +119,14 @@ void replay(Take& take, const Draw& draw) {
     }
 }
 
+std::function<void(int twin)> prepare_fixed_function(Scope& scope, Take& take, Size target) {
+    Lineage unused;
+    const Shift shift(scope, take.twins.grid(), {}, unused);
+    Sources(take, {}, {}, target).bias(scope, shift.bias());
+    turn_off_smoothing(scope);
+    return [shift](int twin) { shift.select(twin); };
+}
+
 void leave_alone(Take& take, const Framebuffer& target) {
     for (const Attachment& image : target.attachments) {
         // A smaller level of a texture leaves the twins of its first level good.

@@ -27,6 +27,9 @@ struct Draw {
 /// Repeats a draw into each twin of the framebuffer that is bound. The program's own draw comes afterwards.
 void replay(Take& take, const Draw& draw);
 
+/// Sets up fixed function for drawing twins, until `scope` ends. The result shifts it to a twin.
+std::function<void(int twin)> prepare_fixed_function(Scope& scope, Take& take, Size target);
+
 /// Records that a framebuffer is drawn into with no twins.
 void leave_alone(Take& take, const Framebuffer& target);
 

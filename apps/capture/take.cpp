@@ -3,6 +3,7 @@
 #include "delivery.hpp"
 #include "memory.hpp"
 #include "probe.hpp"
+#include "recording.hpp"
 #include "side_effects.hpp"
 
 #include <fcntl.h>
@@ -146,6 +147,7 @@ void with_take(const std::function<void(Take&)>& work) {
 }
 
 void end_frame() {
+    finish_recording();
     with_take(finish_frame);
     const std::lock_guard lock(shared_state());
     clear_litter();

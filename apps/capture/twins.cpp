@@ -113,7 +113,7 @@ bool Twins::merge(Image& image) {
     Owned merged = create_texture(large);
     Scope scope;
     scope.bind_texture(GL_TEXTURE_2D, merged.name());
-    Weaver weaver(scope, image, grid_, large.format.transfer);
+    Weaver weaver(scope, TwinReader::of(scope, image, grid_), large.format.transfer);
     std::vector<std::uint8_t> row(weaver.row_bytes());
     for (int y = large.size.height; y-- > 0;) {
         weaver.weave_rgba(y, row.data());

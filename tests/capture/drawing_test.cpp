@@ -74,6 +74,24 @@ INSTANTIATE_TEST_SUITE_P(, Drawing,
                          }),
                          [](const auto& test) { return test.param.name; });
 
+TEST_F(Capture, DrawsAFrameOfDisplayListsInLessMemoryThanItsTwins) {
+    // The twins would take 7.6 MB.
+    if (!draw_real(subject("scene=lists only=1 frames=2"), 7)) return;
+    ASSERT_THAT(
+        capture("--frame 2 --scale 7 --memory-limit 1 --preview preview.png", subject("scene=lists only=1")),
+        ends_with(0));
+    expect_full_detail();
+}
+
+TEST_F(Capture, GoesOnWithTwinsWhenAFrameHoldsMoreThanDisplayLists) {
+    // The twins take more than half of the limit, so the frame starts as a recording.
+    if (!draw_real(subject("scene=lists frames=2"), 7)) return;
+    ASSERT_THAT(
+        capture("--frame 2 --scale 7 --memory-limit 10 --preview preview.png", subject("scene=lists")),
+        ends_with(0));
+    expect_full_detail();
+}
+
 TEST_F(Capture, ReachesAPlugIn) {
     if (!draw_real(subject("frames=2"))) return;
     ASSERT_THAT(capture("--frame 2 --preview preview.png", subject("", "capture_plugin_host")), ends_with(0));

@@ -19,7 +19,10 @@ TEST_P(Afterwards, PixelsStateAndResultsAreTheSame) {
     const Words program = subject("report=1 scene=" + GetParam());
     const std::string alone = output_of(in_folder(program));
     ASSERT_THAT(alone, HasSubstr(last_words));
-    const Outcome captured = capture("--frame 2 --scale 3", program);
+    // With little memory, display lists are recorded, which shows in GL_LIST_INDEX until that frame ends.
+    const bool is_recorded = GetParam().ends_with("recorded");
+    const Outcome captured =
+        capture("--frame 2 --scale 3 --memory-limit " + std::string(is_recorded ? "2" : "100"), program);
     ASSERT_THAT(captured, ends_with(0, "wrote shot.png"));
 
     std::istringstream expected(alone);
@@ -31,10 +34,10 @@ TEST_P(Afterwards, PixelsStateAndResultsAreTheSame) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Afterwards,
-                         testing::Values("lists", "immediate", "bitmaps", "picking", "mipmaps",
-                                         "mipmaps profile=core", "frag_coord profile=es", "side_effects",
-                                         "screen_in_scene", "upside_down", "direct_state_access",
-                                         "copied_to_texture"));
+                         testing::Values("lists", "lists recorded", "lists only=1 report=3 recorded",
+                                         "immediate", "bitmaps", "picking", "mipmaps", "mipmaps profile=core",
+                                         "frag_coord profile=es", "side_effects", "screen_in_scene",
+                                         "upside_down", "direct_state_access", "copied_to_texture"));
 
 class Refusal : public Capture {
 protected:

@@ -56,8 +56,9 @@ Painter immediate(const Stage& /*stage*/) {
     };
 }
 
-/// These lists change state for what follows them, and do not pop what they push.
-Painter lists(const Stage& /*stage*/) {
+/// These lists change state for what follows them, and do not pop what they push. With `only=1`, the frame
+/// has no other drawing.
+Painter lists(const Stage& stage) {
     const GLuint first = glGenLists(3);
     glNewList(first, GL_COMPILE);
     draw_blade(GL_TRIANGLES);
@@ -70,12 +71,13 @@ Painter lists(const Stage& /*stage*/) {
     glPopMatrix();
     glTranslatef(0.01F, 0, 0);
     glEndList();
-    return [first](int frame) {
+    return [first, only = stage.options.number("only") != 0](int frame) {
         begin_frame(frame);
         fan([first] {
             glCallList(first);
             glCallLists(1, GL_UNSIGNED_INT, std::array{first + 1}.data());
         });
+        if (only) return;
         glNewList(first + 2, GL_COMPILE_AND_EXECUTE);
         glRotatef(20, 0, 0, 1);
         draw_blade(GL_TRIANGLES);

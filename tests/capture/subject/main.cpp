@@ -3,7 +3,7 @@
 //   surface  pbuffer, glx or egl       profile  core or es, with EGL     samples, buffers
 //   zoom     times the usual size      save     the last frame, as a file
 //   frames   how many; 0 is no end     idle     1: a frame only for each expose event
-//   report   1: print each frame's pixels and state                      status   to end with
+//   report   print pixels and state from this frame on             status   to end with
 
 #include "stage.hpp"
 
@@ -57,7 +57,7 @@ int run(const Options& options) {
     const int frames = options.number("frames", 3);
     for (int frame = 1; frames == 0 || frame <= frames; ++frame) {
         paint(frame);
-        if (options.number("report") != 0) report(read_frame(size));
+        if (frame >= options.number("report", INT32_MAX)) report(read_frame(size));
         if (frame == frames && !options.text("save").empty())
             mural::write_image(options.text("save"), read_frame(size).view().flipped());
         surface->show_frame();
