@@ -69,8 +69,7 @@ fs::path Assets::find(std::string_view name, const fs::path& base) const {
     for (const fs::path& guess : {path, parent / bare, bare, "textures" / bare, "../textures" / bare}) {
         std::error_code error;
         // Links are resolved first, so that none leads out.
-        const fs::path file =
-            fs::canonical(follow(base.empty() ? folder_ : base.parent_path(), guess), error);
+        fs::path file = fs::canonical(follow(base.empty() ? folder_ : base.parent_path(), guess), error);
         if (error || !fs::is_regular_file(file, error)) continue;
         if (allows(file)) return file;
         outside = true;
@@ -90,7 +89,7 @@ std::vector<std::shared_ptr<const Image>> Assets::images(std::span<const ImageSo
     std::vector<Job> jobs;
     std::map<std::string_view, std::optional<std::size_t>> job_of;
     for (const ImageSource& source : sources) {
-        if (!job_of.try_emplace(source.name).second || source.name.empty()) continue;
+        if (!job_of.try_emplace(source.name).second || source.name.empty() || !options_.textures) continue;
         try {
             jobs.push_back({&source, source.bytes ? fs::path() : find(source.name, base), nullptr});
             job_of[source.name] = jobs.size() - 1;
