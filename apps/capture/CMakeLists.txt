@@ -48,8 +48,8 @@ set(file $<TARGET_FILE_NAME:mural_capture>)
 add_dependencies(mural_command mural_capture)
 set_source_files_properties(../cli/capture/program.cpp TARGET_DIRECTORY mural_command PROPERTIES
     COMPILE_DEFINITIONS "MURAL_CAPTURE_INSTALLED=\"${libraries}/mural/${file}\";MURAL_CAPTURE_BUILT=\"../${folder}/${file}\"")
-set_source_files_properties(../cli/capture/desktop.cpp TARGET_DIRECTORY mural_command PROPERTIES
-    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(mural_command SYSTEM PRIVATE ${MURAL_X11_INCLUDE_DIR})
+target_link_libraries(mural_command PRIVATE ${CMAKE_DL_LIBS})
 target_sources(mural_command PRIVATE
     ../cli/capture.cpp
     ../cli/capture/desktop.cpp

@@ -38,7 +38,7 @@ bool is_one_of(std::string_view token, std::initializer_list<std::string_view> w
 
 /// A call that chooses its own level of detail.
 bool is_lookup(const Tokens& tokens, std::size_t i) {
-    return i + 1 < tokens.size() && tokens[i + 1] == "(" &&
+    return i + 2 < tokens.size() && tokens[i + 1] == "(" &&
            is_one_of(tokens[i], {"texture", "texture2D", "textureCube", "textureProj", "texture2DProj"});
 }
 
@@ -66,6 +66,16 @@ std::size_t start_of_declarations(std::string_view source, const Tokens& tokens)
     return start;
 }
 
+std::size_t end_of_statement(const Tokens& tokens, std::size_t start) {
+    int depth = 0;
+    for (std::size_t i = start; i < tokens.size(); ++i) {
+        if (is_one_of(tokens[i], {"(", "{"})) ++depth;
+        if (is_one_of(tokens[i], {")", "}"})) --depth;
+        if (depth == 0 && is_one_of(tokens[i], {";", "}"})) return i;
+    }
+    return tokens.size();
+}
+
 /// The bracket that ends the call whose name is at `name`, and the number of its arguments.
 std::pair<std::size_t, int> end_of_call(const Tokens& tokens, std::size_t name) {
     int depth = 0;
@@ -83,12 +93,13 @@ std::pair<std::size_t, int> end_of_call(const Tokens& tokens, std::size_t name) 
 void Traits::add(std::string_view source) {
     constexpr int lookups_of_a_filter = 5;
     const Tokens tokens = tokenize(source);
-    int lookups = 0;
-    bool loops = false;
+    std::map<std::string_view, int> lookups;
+    std::size_t end_of_loops = 0;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view token = tokens[i];
-        lookups += is_lookup(tokens, i) ? 1 : 0;
-        loops = loops || token == "for";
+        if (token == "for") end_of_loops = std::max(end_of_loops, end_of_statement(tokens, i));
+        if (is_lookup(tokens, i))
+            filters = ++lookups[tokens[i + 2]] >= lookups_of_a_filter || i < end_of_loops || filters;
         reads_position = reads_position || token == "gl_FragCoord";
         counts_texels = counts_texels || token.starts_with("texelFetch") ||
                         token.starts_with("textureGather") ||
@@ -98,8 +109,7 @@ void Traits::add(std::string_view source) {
             writes_buffers || token == "atomic_uint" || (token == "buffer" && !is_read_only(tokens, i));
         has_subroutines = has_subroutines || token == "subroutine";
     }
-    samples = samples || lookups > 0;
-    filters = filters || lookups >= lookups_of_a_filter || (loops && lookups > 0);
+    samples = samples || !lookups.empty();
 }
 
 std::string patch(std::string_view source, bool bias_textures) {

@@ -151,8 +151,9 @@ bool is_own(const void* address) {
 [[gnu::noinline]] void* find_symbol(void* handle, const char* name, const void* caller) {
     void* address = next_dlsym()(handle, name);
     if (address != nullptr && is_own(address)) {
-        // Programs ask this way to learn which window system is loaded.
-        return next_dlsym()(RTLD_NEXT, name) != nullptr ? address : nullptr;
+        // Programs ask this way to learn which window system is loaded. The second search fails, for
+        // `dlerror`.
+        return next_function(name) != nullptr ? address : next_dlsym()(RTLD_NEXT, name);
     }
     return stand_in_for(name, address, caller);
 }

@@ -26,6 +26,11 @@ TEST(Glsl, OnlyBuffersThatCanBeWrittenCount) {
     EXPECT_TRUE(traits_of("readonly buffer A { int a; }; buffer B { int b; };").writes_buffers);
 }
 
+TEST(Glsl, AFilterSamplesInALoop) {
+    EXPECT_TRUE(traits_of("for (i = 0; i < 9; ++i) { p += d; c += texture(a, p); }").filters);
+    EXPECT_FALSE(traits_of("for (i = 0; i < 9; ++i) p += d; c = texture(a, p) + texture(b, p);").filters);
+}
+
 TEST(Glsl, TheDeclarationFollowsEveryExtension) {
     const std::string head = "#version 120\n#ifdef A\n# extension GL_A : enable\n#endif // A\n";
     EXPECT_THAT(patch(head + "void main() {}", false), StartsWith(head + "#ifdef GL_ES\nuniform"));

@@ -66,7 +66,7 @@ TEST_F(Refusal, KnowsTheMachinesMemory) {
 }
 
 TEST_F(Refusal, ADriverThatIgnoresFractions) {
-    const Words driver{"LD_PRELOAD=" + built("libcapture_overlay.so"), "WHOLE_VIEWPORTS=1"};
+    const Words driver{"LD_PRELOAD=" + built("capture_overlay.so"), "WHOLE_VIEWPORTS=1"};
     expect_refusal(run(in_folder(driver + capturing("--frame 2", subject("")))),
                    "ignores fractional viewports");
 }
@@ -98,7 +98,7 @@ TEST_F(Capture, SaysThatAProgramHasNoOpenGl) {
 
 TEST_F(Capture, ChainsToAnotherPreloadedLibrary) {
     if (!draw_real(subject("frames=2"))) return;
-    const Words overlay{"LD_PRELOAD=" + built("libcapture_overlay.so")};
+    const Words overlay{"LD_PRELOAD=" + built("capture_overlay.so")};
     const Outcome outcome =
         run(in_folder(overlay + capturing("--frame 2 --preview preview.png", subject("scene=looked_up"))));
     ASSERT_THAT(outcome, ends_with(0));

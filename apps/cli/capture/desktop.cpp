@@ -1,10 +1,11 @@
 #include "desktop.hpp"
 
 #include "../messages.hpp"
-#include "platform/shared_library.hpp"
+#include "../values.hpp"
 
 #include <X11/XKBlib.h>
 #include <X11/Xlib.h>
+#include <dlfcn.h>
 
 #include <map>
 #include <utility>
@@ -12,25 +13,33 @@
 namespace cli {
 namespace {
 
+/// The command runs on machines with no Xlib too. Null there.
+void* xlib() {
+    static void* const library = dlopen("libX11.so.6", RTLD_LAZY);
+    return library;
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
+#define IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(xlib(), #name))
+
 struct Xlib {
-    mural::SharedLibrary library{"libX11.so.6"};
-    MURAL_IMPORT(library, XClearArea);
-    MURAL_IMPORT(library, XCloseDisplay);
-    MURAL_IMPORT(library, XFree);
-    MURAL_IMPORT(library, XGetWindowAttributes);
-    MURAL_IMPORT(library, XGrabKey);
-    MURAL_IMPORT(library, XInternAtom);
-    MURAL_IMPORT(library, XKeysymToKeycode);
-    MURAL_IMPORT(library, XListProperties);
-    MURAL_IMPORT(library, XNextEvent);
-    MURAL_IMPORT(library, XOpenDisplay);
-    MURAL_IMPORT(library, XPending);
-    MURAL_IMPORT(library, XQueryTree);
-    MURAL_IMPORT(library, XResizeWindow);
-    MURAL_IMPORT(library, XSetErrorHandler);
-    MURAL_IMPORT(library, XStringToKeysym);
-    MURAL_IMPORT(library, XSync);
-    MURAL_IMPORT(library, XkbSetDetectableAutoRepeat);
+    IMPORT(XClearArea);
+    IMPORT(XCloseDisplay);
+    IMPORT(XFree);
+    IMPORT(XGetWindowAttributes);
+    IMPORT(XGrabKey);
+    IMPORT(XInternAtom);
+    IMPORT(XKeysymToKeycode);
+    IMPORT(XListProperties);
+    IMPORT(XNextEvent);
+    IMPORT(XOpenDisplay);
+    IMPORT(XPending);
+    IMPORT(XQueryTree);
+    IMPORT(XResizeWindow);
+    IMPORT(XSetErrorHandler);
+    IMPORT(XStringToKeysym);
+    IMPORT(XSync);
+    IMPORT(XkbSetDetectableAutoRepeat);
 };
 
 /// Windows come and go, so errors are to be expected. Xlib's own handler would end the process.
@@ -108,7 +117,7 @@ private:
             {"shift", ShiftMask}, {"ctrl", ControlMask}, {"alt", Mod1Mask}, {"super", Mod4Mask}};
         std::string name = key;
         for (std::size_t plus = 0; (plus = name.find('+')) != std::string::npos; name.erase(0, plus + 1)) {
-            const auto mask = masks.find(mural::lower_case(name.substr(0, plus)));
+            const auto mask = masks.find(lower_case(name.substr(0, plus)));
             if (mask == masks.end())
                 throw UsageError("--key: '{}' is not shift, ctrl, alt or super", name.substr(0, plus));
             modifiers_ |= mask->second;
@@ -124,14 +133,8 @@ private:
     unsigned modifiers_ = 0;
 };
 
-Desktop::Desktop(const std::string& key) {
-    try {
-        x_ = std::make_unique<Connection>(key);
-    } catch (const mural::Error&) {
-        // Without Xlib, the program has no X window either.
-        x_ = nullptr;
-    }
-}
+Desktop::Desktop(const std::string& key)
+    : x_(xlib() != nullptr ? std::make_unique<Connection>(key) : nullptr) {}
 
 Desktop::~Desktop() = default;
 

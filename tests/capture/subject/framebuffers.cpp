@@ -71,6 +71,26 @@ Painter stretched(const Stage& stage) {
     return through(stage, Target(mural::Size{64, 64} * stage.zoom, GL_RGBA16F), Sheet());
 }
 
+Painter srgb(const Stage& stage) {
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    return through(stage, Target(stage.size, GL_SRGB8_ALPHA8), Sheet());
+}
+
+/// The real window turns multisampling off, as twins do, so that all of a pixel's samples are the same.
+Painter read_by_sample(const Stage& stage) {
+    constexpr int samples = 4;
+    const Target target(stage.size);
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, GL_RGBA8, stage.size.width,
+                              stage.size.height, GL_TRUE);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    target.attach_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, samples);
+    if (stage.zoom > 1) glDisable(GL_MULTISAMPLE);
+    return through(stage, target, Sheet("texelFetch(samples, ivec2(gl_FragCoord.xy), 3)"));
+}
+
 Painter resolved(const Stage& stage) {
     const Target plain(stage.size);
     const Target sampled(stage.size);
@@ -191,6 +211,8 @@ Painter uploaded(const Stage& stage) {
 
 Scenes framebuffer_scenes() {
     return {{"uploaded", uploaded},
+            {"srgb", srgb},
+            {"read_by_sample", read_by_sample},
             {"post_process", post_process},
             {"upside_down", upside_down},
             {"screen_in_scene", screen_in_scene},

@@ -1,15 +1,21 @@
 // Usage: capture_subject scene=NAME [NAME=VALUE...]
 //
-//   surface  pbuffer, glx or egl       profile  core or es, with EGL     samples, buffers
-//   zoom     times the usual size      save     the last frame, as a file
-//   frames   how many; 0 is no end     idle     1: a frame only for each expose event
-//   report   print pixels and state from this frame on             status   to end with
+//   surface           pbuffer, glx or egl
+//   profile           core or es, with EGL
+//   samples, buffers  of the surface
+//   zoom              times the usual size
+//   frames            how many; 0 is no end
+//   idle, thread      1: a frame only for each expose event; draw on a second thread
+//   report            print pixels and state from this frame on
+//   save              the last frame, as a file
+//   status            to end with
 
 #include "stage.hpp"
 
 #include <mural/image_file.hpp>
 
 #include <cstdio>
+#include <future>
 #include <thread>
 
 namespace subject {
@@ -72,7 +78,10 @@ int run(const Options& options) {
 }  // namespace subject
 
 extern "C" int subject_main(int argc, char** argv) try {
-    return subject::run({argc, argv});
+    const subject::Options options(argc, argv);
+    return std::async(options.number("thread") != 0 ? std::launch::async : std::launch::deferred,
+                      subject::run, options)
+        .get();
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return dynamic_cast<const subject::Lacking*>(&error) != nullptr ? subject::Lacking::status : 1;

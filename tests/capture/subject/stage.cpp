@@ -136,6 +136,7 @@ Sheet::Sheet(const std::string& color, bool tilted)
                          })"},
                      {GL_FRAGMENT_SHADER,
                       "in vec2 place; uniform sampler2D picture; out vec4 result;"
+                      "uniform highp sampler2DMS samples;"
                       "void main() { result = " +
                           color + "; }"}})) {
     glGenVertexArrays(1, &array_);

@@ -97,7 +97,7 @@ private:
 /// Two triangles over the viewport, or over a tilted part of it.
 class Sheet {
 public:
-    /// `color` is an expression of `vec2 place`, from 0 to 1, and `sampler2D picture`.
+    /// `color` is an expression of `vec2 place`, from 0 to 1, `sampler2D picture` and `sampler2DMS samples`.
     explicit Sheet(const std::string& color = "texture(picture, place)", bool tilted = false);
 
     void draw(GLuint texture) const;
