@@ -35,6 +35,22 @@ private:
     sem_t semaphore_{};
 };
 
+/// The latest few values that have been added, in no order, and zeros.
+template <typename Value>
+class Latest {
+public:
+    void add(Value value) {
+        if (std::find(begin(), end(), value) == end()) values_.at(count_++ % values_.size()) = value;
+    }
+
+    [[nodiscard]] auto begin() const { return values_.begin(); }
+    [[nodiscard]] auto end() const { return values_.end(); }
+
+private:
+    std::array<std::atomic<Value>, 32> values_{};
+    std::atomic<std::size_t> count_ = 0;
+};
+
 /// A shot is `preview` and its `rows` if one is wanted, `picture` and its `rows`, any notes, and `end`.
 /// A `refusal` takes the place of whatever is still to come.
 struct Message {
@@ -80,13 +96,16 @@ struct Channel {
     /// The frame that asks for a shot by itself, counted from 1. 0 once it has done so.
     std::atomic<std::int64_t> trigger_frame = 0;
 
+    /// The window to take. With 0, the first that finishes a frame.
+    std::atomic<std::uintptr_t> wanted_window = 0;
+
     // What the program is doing.
     std::atomic<bool> loaded = false;
     std::atomic<std::int64_t> frames = 0;
     std::atomic<std::int64_t> cached_frames = 0;
-    /// The process that showed the latest frame, and the window system's number for its window.
-    std::atomic<pid_t> painter = 0;
-    std::atomic<std::uintptr_t> window = 0;
+    /// The processes that have shown frames, and the window system's numbers for their windows.
+    Latest<pid_t> painters;
+    Latest<std::uintptr_t> windows;
     /// Rises before and after each piece of work on twins, so it is odd during one.
     std::atomic<std::int64_t> work = 0;
 

@@ -122,12 +122,11 @@ std::string patch(std::string_view source, bool bias_textures) {
         start_of_declarations(source, tokens),
         "\n#ifdef GL_ES\nuniform mediump vec4 " + twin + ";\n#else\nuniform vec4 " + twin + ";\n#endif\n");
     const bool counts_down = std::ranges::find(tokens, "origin_upper_left") != tokens.end();
+    const std::string shift = " + vec4(" + twin + ".x, " + (counts_down ? "-" : "") + twin + ".y, 0.0, 0.0))";
     for (std::size_t i = 1; i < tokens.size(); ++i) {
         if (tokens[i] == "gl_FragCoord" && !is_one_of(tokens[i - 1], {"vec4", "invariant"})) {
             insertions.emplace(place_of(i), "(");
-            insertions.emplace(
-                place_of(i) + tokens[i].size(),
-                " + vec4(" + twin + ".x, " + (counts_down ? "-" : "") + twin + ".y, 0.0, 0.0))");
+            insertions.emplace(place_of(i) + tokens[i].size(), shift);
         } else if (bias_textures && is_lookup(tokens, i) && tokens[i - 1] != "define") {
             const auto [end, arguments] = end_of_call(tokens, i);
             if (arguments >= 2)

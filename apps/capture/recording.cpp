@@ -26,7 +26,7 @@ bool is_worth_recording(Take& take, GLbitfield cleared) {
     const Context& context = *current_context;
     const GLbitfield needed = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT;
     const bool is_plain =
-        gl().legacy && !context.missed_drawing && context.active_queries.empty() &&
+        gl().legacy && is_window_wanted() && !context.missed_drawing && context.active_queries.empty() &&
         context.group->targets.empty() && take.programs.in_use().empty() &&
         gl().integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0 && gl().integer(GL_ATTRIB_STACK_DEPTH) == 0 &&
         !gl().enabled(GL_SCISSOR_TEST) && !gl().enabled(GL_FRAMEBUFFER_SRGB) &&

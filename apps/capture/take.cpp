@@ -86,7 +86,7 @@ void finish_frame(Take& current) {
 
     const Image* window = current.twins.find(ImageId::window());
     const bool is_whole = !context.missed_drawing && size_at_start == surface_size();
-    if (window != nullptr && is_whole) {
+    if (window != nullptr && is_whole && is_window_wanted()) {
         if (window->lineage.drawn && !window->twins.empty()) return deliver(current.twins, *window);
         if (window->lineage.computed)
             throw std::runtime_error(
@@ -96,7 +96,7 @@ void finish_frame(Take& current) {
             current.takes_collages = true;
     }
     // The twins of other images stay, as a program may show in one frame what it drew in the one before.
-    if (!context.missed_drawing) ++channel()->cached_frames;
+    if (!context.missed_drawing && is_window_wanted()) ++channel()->cached_frames;
     current.twins.forget(ImageId::window());
     current.twins.forget(ImageId::of(GL_DEPTH, context.surface));
 }
@@ -123,6 +123,11 @@ Channel* channel() {
     return shared;
 }
 
+bool is_window_wanted() {
+    const std::uintptr_t wanted = channel()->wanted_window;
+    return wanted == 0 || wanted == native_window();
+}
+
 bool is_taking() {
     return taking.load(std::memory_order_relaxed) && current_context != nullptr &&
            current_context->open_list == 0;
@@ -147,12 +152,13 @@ void with_take(const std::function<void(Take&)>& work) {
 }
 
 void end_frame() {
+    with_group([](Group&) {
+        clear_litter();
+        channel()->windows.add(native_window());
+        channel()->painters.add(getpid());
+    });
     finish_recording();
     with_take(finish_frame);
-    const std::lock_guard lock(shared_state());
-    clear_litter();
-    channel()->window = native_window();
-    channel()->painter = getpid();
     ++channel()->frames;
     current_context->has_drawn = false;
     current_context->missed_drawing = false;

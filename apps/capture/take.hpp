@@ -31,6 +31,9 @@ struct Take {
 /// The channel to the command, or null if this process has none.
 Channel* channel();
 
+/// Whether the shot may be of the current context's window. For work on a take.
+bool is_window_wanted();
+
 /// Whether a take is under way.
 bool is_taking();
 

@@ -20,8 +20,8 @@ ExitStatus run(const CaptureCommand& command) {
 
     for (bool is_running = true; is_running;) {
         is_running = program.is_running();
-        shots.receive(program.channel());
         if (is_running) triggers.poll();
+        shots.receive(program.channel());
         if (command.exit && shots.made() + shots.refused() > 0) {
             program.end();
             return shots.refused() > 0 ? failed : done;

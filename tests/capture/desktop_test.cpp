@@ -28,9 +28,9 @@ protected:
 TEST_F(OnDesktop, EachPressOfTheKeyTakesAShot) {
     for (const std::string surface : {"glx", "egl"}) {
         if (!draw_real(subject("surface=" + surface), 1)) return;
-        const Process process(in_folder(capturing("--key ctrl+F9 --frame 1 -o " + surface + ".png",
+        const Process process(in_folder(capturing("--key ctrl+F9 --frame 20 -o " + surface + ".png",
                                                   subject("frames=0 title=keys surface=" + surface))));
-        // The key is taken as the first frame is shown, which is before that shot's file is there.
+        // The key is taken once the first frame is shown.
         EXPECT_TRUE(eventually([&] { return fs::exists(folder / (surface + ".png")); }));
         Desktop desktop;
         desktop.point_at(desktop.find("keys"), 20, 20);
@@ -45,6 +45,13 @@ TEST_F(OnDesktop, EachPressOfTheKeyTakesAShot) {
         EXPECT_THAT(process.wait(), ends_with(128 + SIGTERM));
         EXPECT_FALSE(fs::exists(folder / (surface + "-4.png")));
     }
+}
+
+TEST_F(OnDesktop, TheLargestOfSeveralWindowsIsTaken) {
+    if (!draw_real(subject("surface=glx"), 1)) return;
+    // The small one would be done first.
+    const Words both{"sh", "-c", R"("$0" surface=glx frames=0 & "$0" surface=glx frames=0 zoom=4)"};
+    EXPECT_THAT(capture("--after 2 --scale 2 --exit", both + subject("")), ends_with(0, "1288 x 960"));
 }
 
 TEST_F(OnDesktop, AnIdleProgramIsAskedToDraw) {

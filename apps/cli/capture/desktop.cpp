@@ -88,13 +88,13 @@ public:
         }
     }
 
-    void grab_key() {
+    void grab_key(Window where) {
         if (symbol_ == NoSymbol) return;
         key_code = XKeysymToKeycode(display, symbol_);
         if (key_code == 0) return say("the keyboard has no such key: choose another with --key");
         // With and without Caps Lock and Num Lock.
         for (const unsigned locks : {0, LockMask, Mod2Mask, LockMask | Mod2Mask})
-            XGrabKey(display, key_code, modifiers_ | locks, top_level, False, GrabModeAsync, GrabModeAsync);
+            XGrabKey(display, key_code, modifiers_ | locks, where, False, GrabModeAsync, GrabModeAsync);
         XSync(display, False);
     }
 
@@ -105,6 +105,7 @@ public:
 
     Display* display = nullptr;
     unsigned key_code = 0;
+    /// The chosen one.
     Window window = None;
     Window top_level = None;
     std::map<Window, Window> top_levels;
@@ -139,22 +140,38 @@ Desktop::Desktop(const std::string& key)
 Desktop::~Desktop() = default;
 
 void Desktop::watch(std::uintptr_t window) {
-    if (!x_ || window == None || window == x_->window) return;
-    x_->window = window;
+    if (!x_ || window == None) return;
     const auto [entry, is_new] = x_->top_levels.try_emplace(window, None);
-    if (is_new && x_->open()) entry->second = x_->top_level_of(window);
-    x_->top_level = entry->second;
-    if (is_new && x_->top_level != None) x_->grab_key();
+    if (!is_new || !x_->open()) return;
+    entry->second = x_->top_level_of(window);
+    if (entry->second != None) x_->grab_key(entry->second);
 }
 
-bool Desktop::key_was_typed() {
-    bool was_typed = false;
+std::uintptr_t Desktop::key_window() {
+    Window window = None;
     while (x_ && x_->display != nullptr && x_->XPending(x_->display) > 0) {
         XEvent event{};
         x_->XNextEvent(x_->display, &event);
-        was_typed = was_typed || (event.type == KeyRelease && event.xkey.keycode == x_->key_code);
+        if (event.type == KeyRelease && event.xkey.keycode == x_->key_code) window = event.xkey.window;
     }
-    return was_typed;
+    return window;
+}
+
+std::uintptr_t Desktop::choose(std::uintptr_t top_level) {
+    if (!x_) return None;
+    x_->window = x_->top_level = None;
+    int largest = 0;
+    for (const auto& [window, around] : x_->top_levels) {
+        XWindowAttributes now{};
+        if (around == None || (top_level != None && around != top_level) ||
+            x_->XGetWindowAttributes(x_->display, window, &now) == 0 || now.map_state != IsViewable ||
+            now.width * now.height <= largest)
+            continue;
+        largest = now.width * now.height;
+        x_->window = window;
+        x_->top_level = around;
+    }
+    return x_->window;
 }
 
 void Desktop::expose() {

@@ -18,8 +18,11 @@ public:
 
     /// Takes the key for the top-level window around the one that the program draws in.
     void watch(std::uintptr_t window);
-    /// Whether the key was pressed and let go since the last call.
-    bool key_was_typed();
+    /// The top-level window in which the key was pressed and let go since the last call, or 0.
+    std::uintptr_t key_window();
+    /// The largest window on the screen that is watched, or 0. With a `top_level` other than 0, within that
+    /// one. The calls below are about it.
+    std::uintptr_t choose(std::uintptr_t top_level = 0);
 
     /// Tells the program that the window must be drawn again.
     void expose();

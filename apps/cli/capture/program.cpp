@@ -12,6 +12,8 @@
 
 #include <filesystem>
 #include <fstream>
+#include <set>
+#include <sstream>
 #include <thread>
 
 namespace cli {
@@ -63,11 +65,13 @@ capture::Channel* share_channel(const CaptureCommand& command) {
 
 }  // namespace
 
-bool is_alive(pid_t process) {
+bool is_descendant(pid_t process) {
     std::string status;
     std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status);
-    const std::size_t end_of_name = status.rfind(") ");
-    return end_of_name != std::string::npos && status.compare(end_of_name, 3, ") Z") != 0;
+    char state = 0;
+    pid_t parent = 0;
+    std::istringstream(status.substr(status.rfind(')') + 1)) >> state >> parent;
+    return state != 'Z' && parent > 0 && (parent == getpid() || is_descendant(parent));
 }
 
 Program::Program(const CaptureCommand& command)
@@ -117,13 +121,13 @@ bool Program::is_running() {
     const bool has_children = reap();
     if (!status_) return true;
     if (was_interrupted_ || !has_children) return false;
-    return channel_->painter != 0 ? is_alive(channel_->painter) : Clock::now() - ended_ < time_to_appear;
+    return channel_->frames > 0 ? has_painter() : Clock::now() - ended_ < time_to_appear;
 }
 
 void Program::end() {
     const Clock::time_point asked = Clock::now();
     send(SIGTERM);
-    for (reap(); !status_ || is_alive(channel_->painter); reap()) {
+    for (reap(); !status_ || has_painter(); reap()) {
         if (Clock::now() - asked > time_to_end) send(SIGKILL);
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
@@ -139,6 +143,10 @@ std::string Program::why_no_frame() const {
         name_);
 }
 
+bool Program::has_painter() const {
+    return std::ranges::any_of(channel_->painters, is_descendant);
+}
+
 bool Program::reap() {
     int status = 0;
     pid_t ended = 0;
@@ -151,8 +159,11 @@ bool Program::reap() {
 }
 
 void Program::send(int signal) const {
-    if (!status_) kill(id_, signal);
-    if (const pid_t painter = channel_->painter; painter != id_ && is_alive(painter)) kill(painter, signal);
+    std::set<pid_t> processes(channel_->painters.begin(), channel_->painters.end());
+    if (!status_) processes.insert(id_);
+    for (const pid_t process : processes) {
+        if (is_descendant(process)) kill(process, signal);
+    }
 }
 
 }  // namespace cli

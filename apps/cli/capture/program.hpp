@@ -13,8 +13,9 @@ namespace cli {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-/// False for a process that has ended, even if nobody has asked for its status yet.
-bool is_alive(pid_t process);
+/// Whether it is running and stems from this process. The number of one that has ended may be another's by
+/// now.
+bool is_descendant(pid_t process);
 
 /// The user's program, with the library preloaded, and all that it starts. There can be one in a process.
 class Program {
@@ -38,6 +39,8 @@ public:
 private:
     /// False if no child is left.
     bool reap();
+    /// Whether a process that has shown a frame still runs.
+    [[nodiscard]] bool has_painter() const;
     void send(int signal) const;
 
     std::string name_;

@@ -16,6 +16,8 @@ using capture::Channel;
 
 /// A program that has not drawn for this long is taken to be waiting for something to happen.
 constexpr Seconds idle_time{0.4};
+/// After this long, any window will do.
+constexpr Seconds time_for_chosen_window{5};
 
 }  // namespace
 
@@ -30,10 +32,13 @@ Triggers::Triggers(const CaptureCommand& command, Desktop& desktop, Program& pro
 void Triggers::poll() {
     const Seconds step = Clock::now() - last_poll_;
     last_poll_ = Clock::now();
-    desktop_.watch(channel_.window);
+    for (const auto& window : channel_.windows) desktop_.watch(window);
     // A request that comes while a picture is on its way is for the next one.
     if (is_triggered() && channel_.shot != Channel::wanted && !stretched_at_) has_request_ = true;
-    if (has_request_ && channel_.ask()) has_request_ = false;
+    if (has_request_ && channel_.shot == Channel::idle) {
+        channel_.wanted_window = desktop_.choose(key_window_);
+        has_request_ = !channel_.ask();
+    }
 
     // A program that has shown no frame yet may take its time to start.
     if (channel_.frames > 0) channel_.ask_if_due();
@@ -43,8 +48,9 @@ void Triggers::poll() {
     const pid_t shot = channel_.shot;
     if (shot == Channel::wanted || stretched_at_) return keep_waiting(step);
     wait_ = {};
+    channel_.wanted_window = 0;
     cached_frames_ = channel_.cached_frames;
-    if (shot != Channel::idle && !is_alive(shot) && channel_.received == channel_.sent) {
+    if (shot != Channel::idle && !is_descendant(shot) && channel_.received == channel_.sent) {
         shots_.refuse("the program ended while its picture was being read");
         channel_.shot = Channel::idle;
     }
@@ -99,12 +105,15 @@ bool Triggers::enter_was_pressed() {
 bool Triggers::is_triggered() {
     const bool is_time = is_timer_due_ && last_poll_ - start_ >= Seconds(command_.after.value_or(0));
     if (is_time) is_timer_due_ = false;
-    const bool has_key = desktop_.key_was_typed();
-    return enter_was_pressed() || has_key || is_time;
+    const std::uintptr_t window = desktop_.key_window();
+    if (!enter_was_pressed() && window == 0 && !is_time) return false;
+    key_window_ = window;
+    return true;
 }
 
 void Triggers::keep_waiting(Seconds step) {
     wait_.whole += step;
+    if (wait_.length > time_for_chosen_window) channel_.wanted_window = 0;
     // A large frame may take any time, but frames that came to nothing count in full.
     const std::int64_t cached_frames = channel_.cached_frames;
     if (std::exchange(cached_frames_, cached_frames) != cached_frames) {
@@ -133,6 +142,7 @@ void Triggers::keep_waiting(Seconds step) {
 /// Most programs draw when their window is exposed. Toolkits answer that from a cache, but not a change of
 /// size.
 void Triggers::nudge() {
+    desktop_.choose(key_window_);
     last_activity_ = last_poll_;
     if (wait_.nudges++ % 2 == 0 || (!wait_.has_met_cache && wait_.nudges < 8)) return desktop_.expose();
     if (!channel_.hand_over(Channel::wanted, Channel::idle)) return;

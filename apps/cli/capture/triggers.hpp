@@ -49,6 +49,8 @@ private:
     Clock::time_point last_activity_ = start_;
     bool is_timer_due_;
     bool has_request_ = false;
+    /// Where the key was pressed, if that was the latest trigger.
+    std::uintptr_t key_window_ = 0;
     bool has_missed_frames_ = false;
     int unread_input_ = 0;
     std::int64_t activity_ = 0;
