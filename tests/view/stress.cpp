@@ -5,6 +5,9 @@
 
 #include <mural/texture.hpp>
 
+#ifdef _WIN32
+#include <windows_gl.hpp>
+#endif
 #include <GL/gl.h>
 
 #include <atomic>
@@ -17,7 +20,16 @@ namespace {
 using mural::test::eventually;
 
 std::ptrdiff_t open_descriptors() {
+#ifdef _WIN32
+    // Wine counts no handles, so windows stand in for them.
+    std::ptrdiff_t windows = 0;
+    for (HWND window = GetTopWindow(nullptr); window != nullptr; window = GetWindow(window, GW_HWNDNEXT)) {
+        windows += GetWindowThreadProcessId(window, nullptr) == GetCurrentThreadId() ? 1 : 0;
+    }
+    return windows;
+#else
     return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+#endif
 }
 
 void require(bool condition, const std::string& what) {

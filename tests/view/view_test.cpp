@@ -5,6 +5,9 @@
 
 #include <mural/mural.hpp>
 
+#ifdef _WIN32
+#include <windows_gl.hpp>
+#endif
 #include <GL/gl.h>
 #include <fmt/format.h>
 
@@ -119,7 +122,7 @@ TEST_F(Views, AnAttachedViewDrawsIntoTheHostsWindowAndLeavesIt) {
 TEST_F(Views, OneThatStandsAloneClosesWhenTheUserAsks) {
     ViewOptions alone = options(Pacing::on_demand);
     alone.parent = 0;
-    alone.rect = {0, 0, 64, 48};
+    alone.rect = {0, 0, 240, 48};
     alone.title = "Größe";
     View view(alone);
     EXPECT_EQ(desktop.find("Größe"), view.native_handle());
@@ -127,7 +130,7 @@ TEST_F(Views, OneThatStandsAloneClosesWhenTheUserAsks) {
     desktop.ask_to_close(view.native_handle());
     view.wait();
     EXPECT_TRUE(view.should_close() && !view.is_ready());
-    EXPECT_THAT(log(), ElementsAre("ready", "64x48 at 1", "closing"));
+    EXPECT_THAT(log(), ElementsAre("ready", "240x48 at 1", "closing"));
 }
 
 TEST_F(Views, TheHostCanAskForEachFrameAndKeepsItsOwnContext) {
@@ -344,9 +347,11 @@ TEST_F(Views, RefuseWhatCannotWork) {
                 fails_with(ErrorCode::invalid_argument, "frame rate"));
     EXPECT_THAT([&] { View({.parent = parent, .format = {.required = {.samples = 200}}}); },
                 fails_with(ErrorCode::no_surface_format));
+#ifndef _WIN32
     const Context egl = Context::headless({.backend = Backend::egl, .make_current = false});
     EXPECT_THAT([&] { View({.parent = parent, .share = &egl}); },
                 fails_with(ErrorCode::unsupported, "share"));
+#endif
     EXPECT_THAT(desktop.children_of(parent), testing::IsEmpty());
 }
 
