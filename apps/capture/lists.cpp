@@ -14,17 +14,23 @@ void settle_current_values() {
     [[maybe_unused]] const auto color = gl().floats<4>(GL_CURRENT_COLOR);
 }
 
+/// Mesa's threaded dispatch answers for integers from a copy of its own, in which the matrix mode starts as
+/// 0.
+int true_integer(GLenum name) {
+    return static_cast<int>(gl().floats<1>(name)[0]);
+}
+
 /// Runs `call` between a push and a pop of these attributes.
 void keeping(GLbitfield attributes, const std::function<void()>& call) {
-    const int depth = gl().integer(GL_ATTRIB_STACK_DEPTH);
+    const int depth = true_integer(GL_ATTRIB_STACK_DEPTH);
     push_attributes(attributes);
-    if (gl().integer(GL_ATTRIB_STACK_DEPTH) == depth)
+    if (true_integer(GL_ATTRIB_STACK_DEPTH) == depth)
         throw std::runtime_error("the program's attribute stack is full");
     call();
-    if (gl().integer(GL_ATTRIB_STACK_DEPTH) <= depth)
+    if (true_integer(GL_ATTRIB_STACK_DEPTH) <= depth)
         throw std::runtime_error(
             "a display list pops attributes that it did not push, so it cannot be run twice");
-    for (int left = gl().integer(GL_ATTRIB_STACK_DEPTH); left > depth; --left) pop_attributes();
+    for (int left = true_integer(GL_ATTRIB_STACK_DEPTH); left > depth; --left) pop_attributes();
 }
 
 void replay_list(GLuint list) {
@@ -47,10 +53,10 @@ void pop_attributes() {
 }
 
 MatrixStacks::MatrixStacks() {
-    const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
+    const GLenum mode_before = true_integer(GL_MATRIX_MODE);
     for (Stack& stack : stacks_) {
         gl().MatrixMode(stack.mode);
-        stack.matrices.resize(gl().integer(stack.depth));
+        stack.matrices.resize(true_integer(stack.depth));
         for (std::size_t i = stack.matrices.size(); i-- > 0;) {
             stack.matrices[i] = gl().floats<16>(stack.top);
             if (i > 0) gl().PopMatrix();
@@ -61,10 +67,10 @@ MatrixStacks::MatrixStacks() {
 }
 
 void MatrixStacks::restore() const {
-    const GLenum mode_before = gl().integer(GL_MATRIX_MODE);
+    const GLenum mode_before = true_integer(GL_MATRIX_MODE);
     for (const Stack& stack : stacks_) {
         gl().MatrixMode(stack.mode);
-        for (int depth = gl().integer(stack.depth); depth > 1; --depth) gl().PopMatrix();
+        for (int depth = true_integer(stack.depth); depth > 1; --depth) gl().PopMatrix();
         for (std::size_t i = 0; i < stack.matrices.size(); ++i) {
             if (i > 0) gl().PushMatrix();
             if (gl().floats<16>(stack.top) != stack.matrices[i]) gl().LoadMatrixf(stack.matrices[i].data());

@@ -15,6 +15,7 @@ target_compile_definitions(capture_tests PRIVATE
 target_link_libraries(capture_tests PRIVATE test_desktop)
 add_dependencies(capture_tests mural_command)
 mural_test(capture capture_tests ARGUMENTS --gtest_filter=-OnDesktop.*)
+mural_test(capture_threaded_dispatch capture_tests ENVIRONMENT mesa_glthread=true ARGUMENTS --gtest_filter=*ists*)
 mural_test(capture_desktop capture_tests ARGUMENTS --gtest_filter=OnDesktop.*)
 # It has the keyboard to itself, and no other window may expose its own.
 set_tests_properties(capture_desktop PROPERTIES RUN_SERIAL ON)
