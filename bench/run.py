@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from batches import frames, thumbnails
+from capture import capture_gigapixel, capture_overhead
 from chart import draw_chart
 from harness import Bench
 from measure import run
@@ -34,13 +35,13 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     suite.__name__.replace("_", "-"): suite
     for suite in [
         *[poster, formats, zoomable, gigapixel, sizes, large_models],
-        *[thumbnails, frames, library, view, big_tiff],
+        *[thumbnails, frames, library, view, big_tiff, capture_overhead, capture_gigapixel],
     ]
 }
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = "\n".join(f"  {name:14}{suite.__doc__}" for name, suite in SUITES.items())
+    listing = "\n".join(f"  {name:19}{suite.__doc__}" for name, suite in SUITES.items())
     parser = argparse.ArgumentParser(
         "scripts/bench",
         description=__doc__,

@@ -33,10 +33,6 @@ void skip(const std::string& reason) {
 
 }  // namespace
 
-std::string built(const std::string& name) {
-    return fs::canonical("/proc/self/exe").parent_path() / name;
-}
-
 std::string capture_library() {
     return fs::path(built(CAPTURE_LIBRARY)).lexically_normal();
 }

@@ -5,8 +5,6 @@
 
 namespace mural::test {
 
-/// A file in the folder of the tests' own program, where the build puts them all.
-std::string built(const std::string& name);
 std::string capture_library();
 
 inline constexpr Size window_size{161, 120};

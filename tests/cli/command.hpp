@@ -20,7 +20,7 @@ protected:
     /// Small, unless the arguments give a size.
     [[nodiscard]] static Words render_words(const Words& arguments) {
         const bool sized = std::find(arguments.begin(), arguments.end(), "--paper") != arguments.end();
-        return Words{MURAL_COMMAND, "render"} + (sized ? Words{} : Words{"--size=96x64"}) + arguments;
+        return Words{built("mural"), "render"} + (sized ? Words{} : Words{"--size=96x64"}) + arguments;
     }
     [[nodiscard]] Outcome render(const Words& arguments, std::string_view input = "") const {
         return run(in_folder(render_words(arguments)), input);

@@ -52,12 +52,12 @@ TEST_F(Command, SuggestsWhatAMistypedWordMayBe) {
     EXPECT_THAT(render({"--azimuth", "3"}), ends_with(2, "Did you mean '--camera-azimuth-angle'?"));
     EXPECT_THAT(render({"--compression", "Smal"}), ends_with(2, "Did you mean 'small'?"));
     EXPECT_THAT(render({"--color", "rde"}), ends_with(2, "Did you mean 'red'?"));
-    EXPECT_THAT(run({MURAL_COMMAND, "rendr"}), ends_with(2, "Did you mean 'render'?"));
+    EXPECT_THAT(run({built("mural"), "rendr"}), ends_with(2, "Did you mean 'render'?"));
     EXPECT_THAT(render({"--xylophone"}).err, testing::Not(HasSubstr("Did you mean")));
 }
 
 TEST_F(Command, CompletesItsOwnFlagsInBash) {
-    const std::string script = output_of({MURAL_COMMAND, "manual", "--format", "bash"});
+    const std::string script = output_of({built("mural"), "manual", "--format", "bash"});
     const auto complete = [&](const std::string& before, const std::string& typed) {
         return output_of(
             {"bash", "-c",
@@ -180,17 +180,17 @@ TEST_F(Command, LeavesNothingBehindAfterCtrlC) {
 }
 
 TEST_F(Command, ShowsProgressOnATerminal) {
-    const std::string line = std::string(MURAL_COMMAND) + " render wedge.obj -o a.png --size 12000x12000";
+    const std::string line = built("mural") + " render wedge.obj -o a.png --size 12000x12000";
     EXPECT_THAT(output_of(in_folder({"script", "--quiet", "--return", "--command", line, "/dev/null"})),
                 testing::ContainsRegex("[0-9]%  [0-9]+:[0-9][0-9] left.*drew 1 picture"));
 }
 
 TEST_F(Command, InfoTellsWhatWorksAndWhyTheRestDoesNot) {
-    EXPECT_THAT(output_of(in_folder({MURAL_COMMAND, "info"})),
+    EXPECT_THAT(output_of(in_folder({built("mural"), "info"})),
                 testing::ContainsRegex("renderer +[A-Za-z].*DISPLAY is not set"));
-    EXPECT_THAT(output_of(in_folder({MURAL_COMMAND, "info", "--json"})),
+    EXPECT_THAT(output_of(in_folder({built("mural"), "info", "--json"})),
                 testing::ContainsRegex("\"texture_size\": [1-9].*\"EGL\": .[ \n]+\"available\": true"));
-    const Outcome without = run(in_folder({"__EGL_VENDOR_LIBRARY_FILENAMES=none", MURAL_COMMAND, "info"}));
+    const Outcome without = run(in_folder({"__EGL_VENDOR_LIBRARY_FILENAMES=none", built("mural"), "info"}));
     EXPECT_EQ(without.status, 1);
     EXPECT_THAT(without.out, HasSubstr("problem"));
 }

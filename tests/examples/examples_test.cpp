@@ -19,7 +19,7 @@ constexpr Rgba white{255, 255, 255, 255};
 constexpr Rgba dusk{20, 26, 51, 255};
 
 std::string program(std::string_view name) {
-    return fmt::format("{}/example_{}", EXAMPLES_FOLDER, name);
+    return built(fmt::format("example_{}", name));
 }
 
 std::string text(Size size) {

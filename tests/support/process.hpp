@@ -35,6 +35,13 @@ private:
     Id id_ = 0;
 };
 
+#ifndef _WIN32
+/// A file of the build, from the folder of the tests' own program, which may have been moved.
+inline std::string built(const std::string& name) {
+    return std::filesystem::canonical("/proc/self/exe").parent_path() / name;
+}
+#endif
+
 inline Outcome run(const std::vector<std::string>& arguments, std::string_view input = "") {
     return Process(arguments, input).wait();
 }

@@ -9,7 +9,6 @@ get_property(examples GLOBAL PROPERTY MURAL_EXAMPLES)
 mural_test_program(view_tests programs_test.cpp resolution_test.cpp view_test.cpp)
 add_dependencies(view_tests mural_command ${examples})
 target_link_libraries(view_tests PRIVATE test_desktop)
-target_compile_definitions(view_tests PRIVATE PROGRAMS_FOLDER="$<TARGET_FILE_DIR:mural_command>")
 mural_test(view view_tests)
 # It has the screen and the pointer to itself, and waits for what it sees.
 set_tests_properties(view PROPERTIES RUN_SERIAL ON)

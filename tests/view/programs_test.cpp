@@ -34,7 +34,7 @@ protected:
     }
 
     void start(const std::string& program, std::vector<std::string> arguments) {
-        const fs::path path = fs::path(PROGRAMS_FOLDER) / program;
+        const fs::path path = built(program);
         if (!fs::exists(path))
             throw std::runtime_error(program + " was not built, as its toolkit is missing");
         arguments.insert(arguments.begin(), {"env", "-C", folder.path(), "NO_AT_BRIDGE=1", path});
@@ -177,8 +177,7 @@ TEST_F(Programs, MuralViewOrbitsPansZoomsAndPrintsTheCommandThatRepeatsIt) {
     const std::string commands = finish().out;
     const std::string from_window = read_file(folder / "it's a wedge.png");
     fs::remove(folder / "it's a wedge.png");
-    output_of(
-        {"env", "-C", folder.path(), std::string("PATH=") + PROGRAMS_FOLDER, "/bin/sh", "-ec", commands});
+    output_of({"env", "-C", folder.path(), "PATH=" + built(""), "/bin/sh", "-ec", commands});
     EXPECT_TRUE(read_file(folder / "it's a wedge.png") == from_window) << commands;
 }
 
