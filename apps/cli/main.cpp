@@ -20,6 +20,8 @@ int main(int argc, char** argv) try {
     // A closed pipe and a limit on file size become errors, which leave no temporary file.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    // A parent may have left this ignored, and the exit statuses of children would be lost.
+    std::signal(SIGCHLD, SIG_DFL);
 #ifdef __GLIBC__
     // One model after another reuses the same memory. Handing it back and faulting it in again would take a
     // third of a textured model's time.

@@ -32,12 +32,8 @@ void limit(Resource resource, rlim_t most) {
 
 /// Empty if the reader came to an end of its own, with a scene or with an error.
 std::string fault_in_trial(const fs::path& model) {
-    pid_t child = 0;
-    if (const int error = spawn({"/proc/self/exe", std::string(trial_word), model}, STDIN_FILENO, child))
-        throw std::system_error(error, std::generic_category(),
-                                fmt::format("cannot try '{}'", model.string()));
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    const int status = wait_for(spawn({"/proc/self/exe", std::string(trial_word), model},
+                                      fmt::format("cannot try '{}'", model.string())));
     if (status == 0) return "";
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) return "took far too long for a file of its size";
     if (WIFEXITED(status) && WEXITSTATUS(status) == out_of_memory)

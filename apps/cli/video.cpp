@@ -95,17 +95,18 @@ Video::Video(const fs::path& path, mural::Size size, double frame_rate, bool alp
         arguments.push_back(std::move(argument));
     arguments.push_back(fmt::format("file:{}/video", pattern));
 
-    std::array<int, 2> ends{};
-    int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
-    if (error == 0) {
-        pipe_ = fdopen(ends[1], "w");
-        error = spawn(std::move(arguments), ends[0], ffmpeg_);
+    std::array ends{-1, -1};
+    try {
+        if (pipe2(ends.data(), O_CLOEXEC) == 0) pipe_ = fdopen(ends[1], "w");
+        if (pipe_ == nullptr) fail(errno, "cannot make a pipe to ffmpeg");
+        ffmpeg_ = spawn(std::move(arguments), "a video needs ffmpeg on the PATH, and it cannot be started",
+                        {{STDIN_FILENO, ends[0]}});
+    } catch (...) {
         close(ends[0]);
+        abandon();
+        throw;
     }
-    if (error == 0) return;
-    ffmpeg_ = 0;
-    abandon();
-    fail(error, "a video needs ffmpeg on the PATH, and it cannot be started");
+    close(ends[0]);
 }
 
 std::unique_ptr<mural::ImageSink> Video::next_frame() {
@@ -114,8 +115,7 @@ std::unique_ptr<mural::ImageSink> Video::next_frame() {
 
 void Video::wait_for_ffmpeg() {
     std::fclose(std::exchange(pipe_, nullptr));
-    int status = 0;
-    waitpid(std::exchange(ffmpeg_, 0), &status, 0);
+    const int status = wait_for(std::exchange(ffmpeg_, 0));
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return;
     throw std::runtime_error(fmt::format("ffmpeg could not write '{}': it ended with {} {}", path_.string(),
                                          WIFEXITED(status) ? "status" : "signal",

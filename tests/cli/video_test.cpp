@@ -41,6 +41,9 @@ TEST_F(Video, LeavesTheOldFileWhenFfmpegIsMissingFailsOrIsInterrupted) {
                 ends_with(1, "needs ffmpeg"));
     EXPECT_THAT(render(turn + Words{"9", "--size", "40000x2"}), ends_with(1, "ffmpeg could not write"))
         << "H.264 has no such width";
+    EXPECT_THAT(run(in_folder(Words{"env", "--ignore-signal=CHLD"} +
+                              render_words(turn + Words{"1", "--size", "40000x2"}))),
+                ends_with(1, "ffmpeg could not write"));
     EXPECT_THAT(render(turn + Words{"2", "--no-background"}), ends_with(1, "no transparency"));
     EXPECT_EQ(interrupt(turn + Words{"100000"}).status, 128 + SIGINT);
     EXPECT_EQ(read_file(folder / "old.mp4"), "precious");

@@ -1,9 +1,9 @@
 #include "program.hpp"
 
 #include "../messages.hpp"
+#include "../spawn.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -82,33 +82,15 @@ Program::Program(const CaptureCommand& command)
     setenv("LD_PRELOAD", preload.c_str(), 1);
     // What a launch script leaves running becomes a child of this process.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    std::signal(SIGCHLD, SIG_DFL);
 
-    sigset_t mask;
     sigemptyset(&passed_on_);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&passed_on_, signal);
-    pthread_sigmask(SIG_BLOCK, &passed_on_, &mask);
-    sigset_t ignored_here;
-    sigemptyset(&ignored_here);
-    for (const int signal : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored_here, signal);
+    pthread_sigmask(SIG_BLOCK, &passed_on_, nullptr);
 
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &mask);
-    posix_spawnattr_setsigdefault(&attributes, &ignored_here);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
+    std::map<int, int> streams;
     // What the program prints must not get into the picture.
-    if (command.output == "-") posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    std::vector<std::string> arguments = command.program;
-    std::vector<char*> words(arguments.size() + 1);
-    std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
-    const int error = posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (error != 0)
-        throw std::system_error(error, std::generic_category(), fmt::format("cannot start '{}'", name_));
+    if (command.output == "-") streams[STDOUT_FILENO] = STDERR_FILENO;
+    id_ = spawn(command.program, fmt::format("cannot start '{}'", name_), streams);
 }
 
 bool Program::is_running() {
