@@ -9,6 +9,7 @@
 #include "embedded/sky_glsl.hpp"
 #include "embedded/surroundings_glsl.hpp"
 #include "scene/draw/lamps.hpp"
+#include "scene/mesh_tools.hpp"
 #include "scene/view.hpp"
 
 namespace mural::scene {
@@ -56,6 +57,34 @@ std::span<const GLenum> faces_to_cull(const DrawList::Draw& draw, Size picture) 
                              large * static_cast<double>(last.first + last.count) / 3;
     return front_first ? all.subspan(1, 2) : all.last(1);
 }
+
+/// Draws clusters of the vertex array that is bound. llvmpipe works on vertices in the calling thread, and
+/// its other threads get pixels only at a flush. Each flush stalls them too, so the batches between grow.
+class Feeder {
+public:
+    explicit Feeder(const ContextState& context)
+        : gl_(context.gl()), next_flush_(context.info().hardware ? SIZE_MAX : least_batch) {}
+
+    void draw(Primitive primitive, const Cluster& cluster) {
+        constexpr std::array<GLenum, 3> modes{GL_POINTS, GL_LINES, GL_TRIANGLES};
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
+        const auto* offset = reinterpret_cast<const void*>(cluster.first * sizeof(std::uint32_t));
+        gl_.DrawElements(modes.at(corners_of(primitive) - 1), static_cast<GLsizei>(cluster.count),
+                         GL_UNSIGNED_INT, offset);
+
+        drawn_ += cluster.count / corners_of(primitive);
+        if (drawn_ < next_flush_) return;
+        gl_.Flush();
+        next_flush_ = drawn_ + std::max(least_batch, drawn_ / 2);
+    }
+
+private:
+    static constexpr std::size_t least_batch = 8192;
+
+    const Gl& gl_;
+    std::size_t drawn_ = 0;
+    std::size_t next_flush_;
+};
 
 }  // namespace
 
@@ -230,6 +259,7 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
     enable(GL_DEPTH_TEST, true);
 
     const Window window = window_for(tile);
+    Feeder feeder(store_.state());
     const Surface* surface = nullptr;
     const Program* program = nullptr;
     for (const DrawList::Draw& draw : list_.draws) {
@@ -237,7 +267,6 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
         if (purpose == (blends ? Purpose::survey : Purpose::blended_layers)) continue;
         if (!draw.footprint.window.overlaps(window)) continue;
 
-        const bool is_solid = draw.surface->primitive() == Primitive::triangles;
         if (std::exchange(surface, draw.surface) != draw.surface) {
             const float width = width_of(surface->primitive(), tile);
             const Program& next =
@@ -261,17 +290,11 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
         gl.FrontFace(glm::determinant(turn) < 0 ? GL_CW : GL_CCW);
         gl.BindVertexArray(draw.mesh->vertex_array());
 
-        const GLenum mode = is_solid                                   ? GL_TRIANGLES
-                            : surface->primitive() == Primitive::lines ? GL_LINES
-                                                                       : GL_POINTS;
         for (const GLenum culled : faces_to_cull(draw, tile.image_size)) {
             enable(GL_CULL_FACE, culled != GL_NONE);
             if (culled != GL_NONE) gl.CullFace(culled);
             for (const auto& [cluster, footprint] : draw.runs) {
-                if (!footprint.window.overlaps(window)) continue;
-                // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-                const auto* offset = reinterpret_cast<const void*>(cluster->first * sizeof(std::uint32_t));
-                gl.DrawElements(mode, static_cast<GLsizei>(cluster->count), GL_UNSIGNED_INT, offset);
+                if (footprint.window.overlaps(window)) feeder.draw(surface->primitive(), *cluster);
             }
         }
     }
