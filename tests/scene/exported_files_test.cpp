@@ -1,6 +1,9 @@
 // Files that real programs wrote, from Debian's assimp-testmodels.
 
 #include "studio.hpp"
+#include "support/process.hpp"
+
+#include <clocale>
 
 namespace mural::test {
 namespace {
@@ -27,6 +30,22 @@ TEST_F(ExportedFiles, OfEveryFormatShowSomething) {
         EXPECT_GT(share_differing(draw_framed(load(models / name)).view(), draw(Scene()).view(), 5), 0.01)
             << name;
     }
+}
+
+TEST_F(ExportedFiles, LookTheSameInAHostWhoseLocaleHasADecimalComma) {
+    const TempFolder locales;
+    output_of({"localedef", "--inputfile=de_DE", "--charmap=ISO-8859-1", locales / "german"});
+    setenv("LOCPATH", locales.path().c_str(), 1);
+    for (const char* name :
+         {"3MF/box.3mf", "Collada/COLLADA.dae", "FBX/embedded_ascii/box.FBX", "OBJ/spider.obj",
+          "OFF/Wuson.off", "PLY/Wuson.ply", "STL/Spider_ascii.stl", "glTF2/cameras/Cameras.gltf"}) {
+        const Image expected = draw_framed(load(models / name));
+        ASSERT_NE(std::setlocale(LC_ALL, "german"), nullptr);
+        EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+        EXPECT_EQ(share_differing(draw_framed(load(models / name)).view(), expected.view()), 0) << name;
+        std::setlocale(LC_ALL, "C");
+    }
+    unsetenv("LOCPATH");
 }
 
 TEST_F(ExportedFiles, OfOneModelInFourFormatsHaveOneOutline) {

@@ -4,6 +4,7 @@
 #include "support/zip.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 namespace mural::test {
 namespace {
@@ -20,6 +21,14 @@ TEST(Limits, OfAConcavePolygonsCorners) {
     };
     EXPECT_EQ(corners_of(load_text("a.obj", saw(200))).size(), 3 * 198);
     EXPECT_THAT([&] { load_text("a.obj", saw(20'001)); }, fails_with(ErrorCode::too_large, "20000"));
+}
+
+TEST(Limits, OfAMeshsIndices) {
+    if (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) < 15'000'000'000)
+        GTEST_SKIP() << "such a mesh takes 4 GB, which this machine cannot spare";
+    Mesh mesh = rectangle();
+    mesh.indices.resize(1'000'000'002);
+    EXPECT_THAT([&] { add_normals(mesh); }, fails_with(ErrorCode::too_large, "1000000000"));
 }
 
 TEST(Limits, OfObjectsCountEachUse) {
