@@ -110,6 +110,8 @@ else()
         platform/x11.cpp
         view/x11_input.cpp
         view/x11_window.cpp)
+    # Xlibint.h makes macros of min and max.
+    set_source_files_properties(platform/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 if(MURAL_BUILD_SCENE)

@@ -24,7 +24,7 @@ std::string roff(std::string text) {
 }
 
 /// One word for any of the three shells.
-std::string quoted(std::string_view text) {
+std::string double_quoted(std::string_view text) {
     return '"' + escaped(text, "\"$`") + '"';
 }
 
@@ -76,10 +76,10 @@ std::string bash_completion(const Manual& manual) {
         for (const FlagHelp& flag : command.flags) {
             names += fmt::format("{} ", fmt::join(flag.names, " "));
             if (const std::string words = choices_of(flag); !words.empty())
-                cases +=
-                    fmt::format("    {}:{}:*) words={} ;;\n", command.name, flag.names.back(), quoted(words));
+                cases += fmt::format("    {}:{}:*) words={} ;;\n", command.name, flag.names.back(),
+                                     double_quoted(words));
         }
-        cases += fmt::format("    {}:*:-*) words={} ;;\n", command.name, quoted(names));
+        cases += fmt::format("    {}:*:-*) words={} ;;\n", command.name, double_quoted(names));
         commands += command.name + ' ';
     }
     return fmt::format(R"(_mural() {{
@@ -98,7 +98,7 @@ std::string zsh_completion(const Manual& manual) {
     std::string commands;
     std::string cases;
     for (const CommandHelp& command : manual.commands) {
-        commands += fmt::format("        {}\n", quoted(command.name + ':' + command.help));
+        commands += fmt::format("        {}\n", double_quoted(command.name + ':' + command.help));
         cases += fmt::format("{}) _arguments \\\n", command.name);
         for (const FlagHelp& flag : command.flags) {
             const std::string words = choices_of(flag);
@@ -106,8 +106,8 @@ std::string zsh_completion(const Manual& manual) {
             const std::string value =
                 flag.form.empty() ? "" : fmt::format(":{}:{}", escaped(flag.form, ":"), action);
             for (const std::string& name : flag.names)
-                cases += fmt::format("    {} \\\n",
-                                     quoted(fmt::format("{}[{}]{}", name, escaped(flag.help, "[]:"), value)));
+                cases += fmt::format("    {} \\\n", double_quoted(fmt::format(
+                                                        "{}[{}]{}", name, escaped(flag.help, "[]:"), value)));
         }
         cases += "    '*:file:_files' ;;\n";
     }
@@ -130,13 +130,14 @@ std::string fish_completion(const Manual& manual) {
     std::string script;
     for (const CommandHelp& command : manual.commands) {
         script += fmt::format("complete -c mural -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
-                              quoted(command.help));
+                              double_quoted(command.help));
         for (const FlagHelp& flag : command.flags) {
             script += fmt::format("complete -c mural -n '__fish_seen_subcommand_from {}'", command.name);
             for (const std::string& name : flag.names)
                 script += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
-            if (!flag.form.empty()) script += takes_path(flag) ? " -r" : " -x -a " + quoted(choices_of(flag));
-            script += fmt::format(" -d {}\n", quoted(flag.help));
+            if (!flag.form.empty())
+                script += takes_path(flag) ? " -r" : " -x -a " + double_quoted(choices_of(flag));
+            script += fmt::format(" -d {}\n", double_quoted(flag.help));
         }
     }
     return script;

@@ -80,8 +80,8 @@ void walk(const Scene& scene, NodeId top, const glm::dmat3& facing, Meet meet) {
         } else if (visit.node != top) {
             continue;
         }
-        for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
-            waiting.push_back({*child, visit.world});
+        for (std::size_t i = node.children.size(); i-- > 0;)
+            waiting.push_back({node.children[i], visit.world});
     }
 }
 

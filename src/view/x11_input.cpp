@@ -10,7 +10,7 @@
 namespace mural::x11 {
 namespace {
 
-struct Functions {
+struct Keyboard {
     SharedLibrary library{"libX11.so.6"};
     MURAL_IMPORT(library, XLookupString);
 };
@@ -25,7 +25,7 @@ constexpr std::array<std::pair<KeySym, std::string_view>, 21> key_names{
      {XK_Control_R, "Control"}, {XK_Alt_L, "Alt"},           {XK_Alt_R, "Alt"}}};
 
 std::string key_of(XKeyEvent& event) {
-    static const Functions api;
+    static const Keyboard api;
     KeySym symbol = NoSymbol;
     api.XLookupString(&event, nullptr, 0, &symbol, nullptr);
     for (const auto& [known, name] : key_names) {

@@ -16,6 +16,8 @@ mural_test_program(gl_tests
     texture_test.cpp
     tiling_test.cpp)
 target_link_libraries(gl_tests PRIVATE mural::mural OpenGL::OpenGL OpenGL::GLX X11::X11)
+# Xlib makes a macro of Bool.
+set_source_files_properties(../platform/x11_test.cpp driver.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Runs gl_tests on one of the drivers that driver.cpp knows, with the `NAME=VALUE` settings that select it.
 function(mural_driver_test driver)

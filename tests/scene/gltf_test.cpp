@@ -8,7 +8,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-const std::vector<Point> square{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
 const std::vector<float> square_positions{-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
 
 /// A file that starts as one node with an unlit square.

@@ -8,7 +8,6 @@
 namespace mural::test {
 namespace {
 
-const std::vector<Point> square{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
 const std::string square_rows = "-1 -1 0\n1.0 -1 0\n1 1 0\n-1 1 0\n";
 const std::string square_obj = "v -1 -1 0\nv 1.0 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n";
 const std::string xyz = "property float x\nproperty float y\nproperty float z\n";

@@ -20,6 +20,10 @@ inline constexpr Rgba backdrop{51, 51, 51, 255};
 inline constexpr Camera head_on{
     .position = {0, 0, 1}, .focal_point = {0, 0, 0}, .view_angle = 90, .orthographic = true};
 
+/// The corners of that square, as two triangles.
+inline const std::vector<Point> square{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0},
+                                       {-1, -1, 0}, {1, 1, 0},  {-1, 1, 0}};
+
 Renderer& renderer();
 Image draw(const Scene& scene, const Camera& camera = head_on, const Look& look = {},
            const RenderOptions& options = {.size = {64, 64}});

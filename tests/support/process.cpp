@@ -8,6 +8,10 @@
 
 namespace mural::test {
 
+std::string built(const std::string& name) {
+    return std::filesystem::canonical("/proc/self/exe").parent_path() / name;
+}
+
 Process::Process(const std::vector<std::string>& arguments, std::string_view input) {
     std::vector<char*> words;
     words.reserve(arguments.size() + 1);

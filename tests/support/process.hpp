@@ -35,12 +35,8 @@ private:
     Id id_ = 0;
 };
 
-#ifndef _WIN32
 /// A file of the build, from the folder of the tests' own program, which may have been moved.
-inline std::string built(const std::string& name) {
-    return std::filesystem::canonical("/proc/self/exe").parent_path() / name;
-}
-#endif
+std::string built(const std::string& name);
 
 inline Outcome run(const std::vector<std::string>& arguments, std::string_view input = "") {
     return Process(arguments, input).wait();

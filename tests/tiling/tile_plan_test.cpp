@@ -1,13 +1,8 @@
 #include "image/samples.hpp"
-
-#include <rapidcheck/gtest.h>
+#include "support/generators.hpp"
 
 namespace mural::test {
 namespace {
-
-int between(int low, int high) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
 
 /// Images from one pixel up to the limit, with regions, guard bands, and given or chosen tiles.
 PlanOptions any_plan() {

@@ -1,6 +1,6 @@
 #include "image/samples.hpp"
+#include "support/generators.hpp"
 
-#include <rapidcheck/gtest.h>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_projection.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -12,10 +12,6 @@ namespace {
 
 using glm::dmat4;
 using glm::dvec3;
-
-int between(int low, int high) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
 
 double near(double centre, double spread) {
     return centre + spread * between(-1000, 1000) / 1000;

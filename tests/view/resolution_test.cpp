@@ -1,7 +1,8 @@
+#include "support/generators.hpp"
+
 #include <mural/resolution.hpp>
 
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 namespace mural {
 namespace {
@@ -20,7 +21,7 @@ TEST(Resolution, FollowsEachPolicy) {
 }
 
 RC_GTEST_PROP(Resolution, KeepsTheMiddleInTheMiddleAndNeverVanishes, ()) {
-    const auto side = [] { return *rc::gen::resize(100, rc::gen::inRange(1, 3000)); };
+    const auto side = [] { return test::between(1, 3000); };
     const Size window{side(), side()};
     const Resolution resolution =
         Resolution::of(window, {side(), side()}, static_cast<ResolutionPolicy>(*rc::gen::inRange(0, 5)));

@@ -74,8 +74,7 @@ get_property(examples GLOBAL PROPERTY MURAL_EXAMPLES)
 mural_test_program(example_tests ../examples/examples_test.cpp programs_test.cpp)
 add_dependencies(example_tests old_opengl32 ${examples})
 target_link_libraries(example_tests PRIVATE test_desktop)
-target_compile_definitions(example_tests PRIVATE
-    EXAMPLES_FOLDER="$<TARGET_FILE_DIR:example_poster>" OLD_OPENGL32="$<TARGET_FILE:old_opengl32>")
+target_compile_definitions(example_tests PRIVATE OLD_OPENGL32="$<TARGET_FILE:old_opengl32>")
 mural_filter(filter
     # It needs mural::scene.
     Examples.TheTeapot*

@@ -25,6 +25,12 @@ void end_with_this_process(HANDLE process) {
 }  // namespace
 
 /// No argument may hold a quotation mark or end in a backslash. The manifest makes narrow strings UTF-8.
+std::string built(const std::string& name) {
+    std::array<char, MAX_PATH> own{};
+    GetModuleFileNameA(nullptr, own.data(), own.size());
+    return (std::filesystem::path(own.data()).parent_path() / name).generic_string();
+}
+
 Process::Process(const std::vector<std::string>& arguments, std::string_view input) {
     std::string line;
     for (const std::string& word : arguments) line += '"' + word + "\" ";

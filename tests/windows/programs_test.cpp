@@ -22,9 +22,7 @@ bool is_free(const fs::path& path) {
 
 class Programs : public testing::Test {
 protected:
-    static std::string program(const std::string& name) {
-        return EXAMPLES_FOLDER "/example_" + name + ".exe";
-    }
+    static std::string program(const std::string& name) { return built("example_" + name + ".exe"); }
 
     TempFolder folder;
     fs::path file = folder / u8"壁画.png";
