@@ -55,12 +55,15 @@ TEST_F(Programs, TheWin32WindowsButtonsWheelAndSizeDriveItsView) {
         desktop.point_at(window, x, y);
         desktop.click();
     };
-    // A save may overtake the events before it, so it is repeated until it shows them.
+    // A window that has just come up may miss a click, and a save may overtake the events before it. So it is
+    // repeated until it shows them.
     const auto saves_frame = [&](const char* name) {
         const Image expected = read_png(folder / "turn" / name);
         return eventually([&] {
             click_at(50, 60);
-            if (!eventually([&] { return is_free(file); })) return false;
+            const ULONGLONG given_up = GetTickCount64() + 3000;
+            eventually([&] { return is_free(file) || GetTickCount64() > given_up; });
+            if (!is_free(file)) return false;
             const Image saved = read_png(file);
             fs::remove(file);
             // Only the saved picture has smooth edges.
