@@ -34,13 +34,13 @@ TEST_F(ExportedFiles, OfEveryFormatShowSomething) {
 
 TEST_F(ExportedFiles, LookTheSameInAHostWhoseLocaleHasADecimalComma) {
     const TempFolder locales;
-    output_of({"localedef", "--inputfile=de_DE", "--charmap=ISO-8859-1", locales / "german"});
+    output_of({"localedef", "--inputfile=de_DE", "--charmap=ISO-8859-1", locales / "comma"});
     setenv("LOCPATH", locales.path().c_str(), 1);
     for (const char* name :
          {"3MF/box.3mf", "Collada/COLLADA.dae", "FBX/embedded_ascii/box.FBX", "OBJ/spider.obj",
           "OFF/Wuson.off", "PLY/Wuson.ply", "STL/Spider_ascii.stl", "glTF2/cameras/Cameras.gltf"}) {
         const Image expected = draw_framed(load(models / name));
-        ASSERT_NE(std::setlocale(LC_ALL, "german"), nullptr);
+        ASSERT_NE(std::setlocale(LC_ALL, "comma"), nullptr);
         EXPECT_STREQ(std::localeconv()->decimal_point, ",");
         EXPECT_EQ(share_differing(draw_framed(load(models / name)).view(), expected.view()), 0) << name;
         std::setlocale(LC_ALL, "C");
