@@ -42,7 +42,8 @@ endfunction()
 
 mural_image_feature(LIBDEFLATE LIBRARIES mural_dependency::deflate)
 mural_image_feature(ISAL LIBRARIES mural_dependency::isal)
-mural_image_feature(JPEG LIBRARIES JPEG::JPEG mural_dependency::lcms SOURCES image/icc.cpp image/jpeg.cpp)
+mural_image_feature(JPEG LIBRARIES JPEG::JPEG mural_dependency::lcms
+    SOURCES image/icc.cpp image/jpeg.cpp image/jpeg_encoder.cpp)
 mural_image_feature(TIFF LIBRARIES TIFF::TIFF mural_dependency::lcms
     SOURCES image/icc.cpp image/tiff.cpp image/tiff_file.cpp)
 mural_image_feature(EXR LIBRARIES mural_dependency::exr SOURCES image/exr.cpp)

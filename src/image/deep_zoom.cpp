@@ -1,6 +1,6 @@
 #include "core/fail.hpp"
 #include "image/deep_zoom_folder.hpp"
-#include "image/jpeg.hpp"
+#include "image/jpeg_encoder.hpp"
 #include "image/png.hpp"
 #include "image/pyramid.hpp"
 

@@ -307,8 +307,14 @@ TEST_F(Formats, JpegPiecesJoinIntoWhatOneEncoderWouldMake) {
     const Image tall = patchwork({2003, 1609}, rgb8);
     // Pieces of one colour are encoded once.
     const auto stripes = [](int x, int y) { return Rgba{y / 900 * 80, x == 2002 && y == 500 ? 255 : 0, 90}; };
-    for (const Image& image : {noise({1, 1}, rgb8), patchwork({101, 67}, gray8), Image(tall.view(), rgb8),
-                               painted({2003, 2688}, rgb8, stripes)}) {
+    // So are the margins beside this diamond, the last of which ends in half a block.
+    const auto diamond = [](int x, int y) {
+        return std::abs(x - 2000) / 3 + std::abs(y - 500) < 450 ? Rgba{x * y % 256, x % 256, 255}
+                                                                : Rgba{y / 990 * 80, 40, 90};
+    };
+    for (const Image& image :
+         {painted({4092, 1003}, rgb8, diamond), noise({1, 1}, rgb8), patchwork({101, 67}, gray8),
+          Image(tall.view(), rgb8), painted({2003, 2688}, rgb8, stripes)}) {
         const fs::path source = write("source.tif", image);
         for (const int quality : {40, 90}) {
             output_of({"vips", "jpegsave", source, folder / "whole.jpg", "--Q", std::to_string(quality)});

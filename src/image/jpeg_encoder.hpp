@@ -4,6 +4,12 @@
 
 namespace mural {
 
+/// The side of the squares that JPEG codes one by one.
+int jpeg_block_side(const FileSpec& spec);
+
+/// Whether every pixel has the bytes at `color`.
+bool is_filled_with(ImageView image, const std::uint8_t* color);
+
 /// One thread's JPEG encoder. `spec` must outlive it.
 class JpegEncoder {
 public:
@@ -12,7 +18,7 @@ public:
 
     /// A whole file, which lasts until the next call. With a `restart_interval`, its header announces
     /// a restart marker after that many blocks.
-    std::span<std::uint8_t> file(ImageView image, int restart_interval = 0);
+    ByteSpan file(ImageView image, int restart_interval = 0);
 
 private:
     struct Library;
