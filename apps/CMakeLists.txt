@@ -21,7 +21,7 @@ mural_executable(mural_command
     cli/view.cpp)
 target_compile_definitions(mural_command PRIVATE MURAL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mural_command PRIVATE mural::scene CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
-set_target_properties(mural_command PROPERTIES OUTPUT_NAME mural INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+set_target_properties(mural_command PROPERTIES OUTPUT_NAME mural)
 # Optimising the option parser takes a minute and gains nothing.
 if(NOT MSVC)
     set_source_files_properties(cli/flags.cpp cli/info.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -2,12 +2,15 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mural)
 get_property(libraries GLOBAL PROPERTY MURAL_LIBRARIES)
-set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+# To leave room for a later search path, CMake would add empty entries, which stand for the current folder.
+set(search BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${libraries} PROPERTIES ${search} INSTALL_RPATH $ORIGIN)
 
 install(TARGETS ${libraries} EXPORT mural)
 install(DIRECTORY include/mural TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 if(MURAL_BUILD_APPS)
+    set_target_properties(mural_command PROPERTIES ${search} INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
     install(TARGETS mural_command)
     install(FILES apps/cli/mural.thumbnailer DESTINATION ${CMAKE_INSTALL_DATADIR}/thumbnailers)
 endif()

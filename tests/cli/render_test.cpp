@@ -179,6 +179,11 @@ TEST_F(Command, LeavesNothingBehindAfterCtrlC) {
     EXPECT_EQ(read_file(folder / "old.png"), "precious");
 }
 
+TEST_F(Command, LoadsNoLibraryFromTheModelsFolder) {
+    for (const char* name : {"libz.so.1", "libEGL.so.1"}) folder.write(name, "no library");
+    EXPECT_THAT(render({"wedge.obj", "-o", "a.png"}), ends_with(0, ""));
+}
+
 TEST_F(Command, ShowsProgressOnATerminal) {
     const std::string line = built("mural") + " render wedge.obj -o a.png --size 12000x12000";
     EXPECT_THAT(output_of(in_folder({"script", "--quiet", "--return", "--command", line, "/dev/null"})),
