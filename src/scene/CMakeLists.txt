@@ -12,6 +12,7 @@ mural_library(mural_scene scene
     shapes.cpp
     stage.cpp
     draw/draw_list.cpp
+    draw/feeder.cpp
     draw/gpu_mesh.cpp
     draw/lamps.cpp
     draw/lens.cpp

@@ -8,8 +8,8 @@
 #include "embedded/occlusion_glsl.hpp"
 #include "embedded/sky_glsl.hpp"
 #include "embedded/surroundings_glsl.hpp"
+#include "scene/draw/feeder.hpp"
 #include "scene/draw/lamps.hpp"
-#include "scene/mesh_tools.hpp"
 #include "scene/view.hpp"
 
 namespace mural::scene {
@@ -40,51 +40,6 @@ bool needs_widening(Primitive primitive, float width, const Tile& tile, const Ti
     if (primitive != Primitive::points) return primitive == Primitive::lines;
     return width > static_cast<float>(std::min(largest_point, canvas.rect.width - tile.rect.width));
 }
-
-/// One trip over the mesh for each.
-std::span<const GLenum> faces_to_cull(const DrawList::Draw& draw, Size picture) {
-    // For triangles smaller than this many pixels, a second trip costs more than shading hidden back faces.
-    constexpr double large = 64;
-    static constexpr std::array<GLenum, 4> order{GL_FRONT, GL_BACK, GL_FRONT, GL_NONE};
-    const std::span all(order);
-    if (draw.surface->primitive() != Primitive::triangles) return all.last(1);
-    if (!draw.surface->material().double_sided) return all.subspan(1, 1);
-    if (draw.surface->blends()) return all.first(2);
-
-    const glm::dvec2 share = (draw.footprint.window.high - draw.footprint.window.low) / 2.0;
-    const Cluster& last = draw.mesh->clusters().back();
-    const bool front_first = share.x * share.y * static_cast<double>(picture.area()) >
-                             large * static_cast<double>(last.first + last.count) / 3;
-    return front_first ? all.subspan(1, 2) : all.last(1);
-}
-
-/// Draws clusters of the vertex array that is bound. llvmpipe works on vertices in the calling thread, and
-/// its other threads get pixels only at a flush. Each flush stalls them too, so the batches between grow.
-class Feeder {
-public:
-    explicit Feeder(const ContextState& context)
-        : gl_(context.gl()), next_flush_(context.info().hardware ? SIZE_MAX : least_batch) {}
-
-    void draw(Primitive primitive, const Cluster& cluster) {
-        constexpr std::array<GLenum, 3> modes{GL_POINTS, GL_LINES, GL_TRIANGLES};
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer.
-        const auto* offset = reinterpret_cast<const void*>(cluster.first * sizeof(std::uint32_t));
-        gl_.DrawElements(modes.at(corners_of(primitive) - 1), static_cast<GLsizei>(cluster.count),
-                         GL_UNSIGNED_INT, offset);
-
-        drawn_ += cluster.count / corners_of(primitive);
-        if (drawn_ < next_flush_) return;
-        gl_.Flush();
-        next_flush_ = drawn_ + std::max(least_batch, drawn_ / 2);
-    }
-
-private:
-    static constexpr std::size_t least_batch = 8192;
-
-    const Gl& gl_;
-    std::size_t drawn_ = 0;
-    std::size_t next_flush_;
-};
 
 }  // namespace
 
@@ -259,7 +214,7 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
     enable(GL_DEPTH_TEST, true);
 
     const Window window = window_for(tile);
-    Feeder feeder(store_.state());
+    Feeder feeder(store_.state(), window, tile.image_size);
     const Surface* surface = nullptr;
     const Program* program = nullptr;
     for (const DrawList::Draw& draw : list_.draws) {
@@ -288,15 +243,7 @@ void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {
         program->set("normal_to_eye", to_array(glm::mat3(normal_matrix(turn))));
         if (film_.layers) gl.Uniform1ui(program->location("object"), draw.id);
         gl.FrontFace(glm::determinant(turn) < 0 ? GL_CW : GL_CCW);
-        gl.BindVertexArray(draw.mesh->vertex_array());
-
-        for (const GLenum culled : faces_to_cull(draw, tile.image_size)) {
-            enable(GL_CULL_FACE, culled != GL_NONE);
-            if (culled != GL_NONE) gl.CullFace(culled);
-            for (const auto& [cluster, footprint] : draw.runs) {
-                if (footprint.window.overlaps(window)) feeder.draw(surface->primitive(), *cluster);
-            }
-        }
+        feeder.draw(draw);
     }
     for (const GLenum capability : {GL_DEPTH_TEST, GL_BLEND, GL_CULL_FACE}) enable(capability, false);
 }
