@@ -1,5 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mural VERSION 0.1.0 DESCRIPTION "Pixels out of OpenGL: offscreen, embedded, at any size" LANGUAGES C CXX)
+
+# Debian's compiler for Windows is older, and the two libraries that build there keep to what it knows.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT MINGW)
+    message(FATAL_ERROR "mural needs GCC 16 or Clang 22, and ${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 set(with_command ${PROJECT_IS_TOP_LEVEL})
 if(WIN32)

@@ -1,7 +1,8 @@
 # Settings for mural's own targets. Nothing here touches a parent project's flags.
 
 function(mural_configure target)
-    target_compile_features(${target} PUBLIC cxx_std_20)
+    # The public headers also suit programs in C++20.
+    target_compile_features(${target} PRIVATE cxx_std_23 INTERFACE cxx_std_20)
     set_target_properties(${target} PROPERTIES
         CXX_EXTENSIONS OFF
         COMPILE_WARNING_AS_ERROR ${MURAL_WARNINGS_AS_ERRORS}

@@ -84,9 +84,8 @@ void copied_to_bound(GLenum target, int level, int to_x, int to_y, int x, int y,
 void copied_to_named(GLuint texture, int level, int to_x, int to_y, int x, int y, int width, int height) {
     mark_target(texture);
     if (level == 0)
-        with_take([&](Take& take) {
-            replay_copy_to_texture(take, texture, to_x, to_y, {x, y, width, height});
-        });
+        with_take(
+            [&](Take& take) { replay_copy_to_texture(take, texture, to_x, to_y, {x, y, width, height}); });
 }
 
 void copied_image(GLuint source, GLenum source_kind, int source_level, int x, int y, int /*z*/, GLuint target,

@@ -138,8 +138,7 @@ constexpr auto call_lists = [](auto next, auto first, auto... rest) {
     };
     if (is_recording()) quietly([&] { with_group([&](Group& group) { note_lists(have_bitmaps(group)); }); });
     if_captured([&](Take& take) {
-        replay_lists(
-            take, [&] { next(first, rest...); }, have_bitmaps(*current_context->group));
+        replay_lists(take, [&] { next(first, rest...); }, have_bitmaps(*current_context->group));
     });
     next(first, rest...);
 };
@@ -185,8 +184,7 @@ constexpr auto clear = [](auto next, GLbitfield buffers) {
 
 constexpr auto clear_buffer = [](auto next, GLenum buffer, GLint index, auto... values) {
     if_captured([&](Take& take) {
-        replay_clear(
-            take, bits_of(buffer), [&] { next(buffer, index, values...); }, index);
+        replay_clear(take, bits_of(buffer), [&] { next(buffer, index, values...); }, index);
     });
     next(buffer, index, values...);
 };

@@ -35,8 +35,7 @@ void keeping(GLbitfield attributes, const std::function<void()>& call) {
 
 void replay_list(GLuint list) {
     with_take([&](Take& take) {
-        replay_lists(
-            take, [&] { gl().CallList(list); }, current_context->group->bitmap_lists.contains(list));
+        replay_lists(take, [&] { gl().CallList(list); }, current_context->group->bitmap_lists.contains(list));
     });
 }
 

@@ -30,7 +30,7 @@ Channel* open_channel() {
     const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC | O_NOCTTY) : -1;
     if (file < 0) return nullptr;
     // The command may be long gone, and its number may belong to another process.
-    struct stat status {};
+    struct stat status{};
     const bool is_ours = fstat(file, &status) == 0 && status.st_size == sizeof(Channel) &&
                          status.st_uid == geteuid() && status.st_nlink == 0;
     void* memory =

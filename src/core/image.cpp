@@ -18,7 +18,7 @@ Image::Image(Size size, PixelFormat format) : size_(size), format_(format) {
     const std::size_t row_bytes = format.row_bytes(size.width);
     const auto rows = static_cast<std::size_t>(size.height);
     if (rows <= std::numeric_limits<std::ptrdiff_t>::max() / row_bytes) {
-        pixels_.reset(static_cast<std::uint8_t*>(::operator new(row_bytes* rows, cache_line, std::nothrow)));
+        pixels_.reset(static_cast<std::uint8_t*>(::operator new(row_bytes * rows, cache_line, std::nothrow)));
     }
     if (!pixels_) fail(ErrorCode::out_of_memory, "there is not enough memory for {} pixels", size);
 }

@@ -81,13 +81,9 @@ struct Gl {
     bool has_pack_invert = false;
     Features features;
 
-    [[nodiscard]] bool is_es() const {
-        return api == Api::es;
-    }
+    [[nodiscard]] bool is_es() const { return api == Api::es; }
     /// Whether it takes GLSL 3.30 or GLSL ES 3.00.
-    [[nodiscard]] bool is_modern() const {
-        return is_es() || version >= 33;
-    }
+    [[nodiscard]] bool is_modern() const { return is_es() || version >= 33; }
     [[nodiscard]] bool has(std::string_view extension) const;
     [[nodiscard]] std::string string(GLenum name) const;
     [[nodiscard]] int integer(GLenum name) const;

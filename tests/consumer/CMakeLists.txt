@@ -1,5 +1,5 @@
 # A user's project, which scripts/test-packages builds.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(MURAL_URL)

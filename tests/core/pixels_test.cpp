@@ -102,16 +102,10 @@ TEST(Pixels, AnOddWidthWithAPaddedOrNegativeStrideIsNotSheared) {
 
 TEST(Pixels, ImpossibleSizesAreRefused) {
     EXPECT_THAT([] { Image({4, 0}, rgb8); }, fails_with(ErrorCode::invalid_argument));
-    EXPECT_THAT(
-        [] {
-            Image({INT32_MAX, INT32_MAX}, with(rgba8, Sample::f32));
-        },
-        fails_with(ErrorCode::out_of_memory));
-    EXPECT_THAT(
-        [] {
-            convert_pixels(noise({2, 3}, rgb8).view(), Image({3, 2}, rgb8).view());
-        },
-        fails_with(ErrorCode::invalid_argument, "2 x 3"));
+    EXPECT_THAT([] { Image({INT32_MAX, INT32_MAX}, with(rgba8, Sample::f32)); },
+                fails_with(ErrorCode::out_of_memory));
+    EXPECT_THAT([] { convert_pixels(noise({2, 3}, rgb8).view(), Image({3, 2}, rgb8).view()); },
+                fails_with(ErrorCode::invalid_argument, "2 x 3"));
 }
 
 }  // namespace

@@ -42,9 +42,8 @@ TEST_P(Colors, TheValuesThatTheCallbackWritesAreTheValuesInATaggedFile) {
 }
 
 TEST_P(Colors, SupersamplingKeepsAFlatColour) {
-    const Image picture = saved({.size = {5, 5}, .supersample = 3}, [](const Tile&) {
-        clear({0.02F, 0.4F, 0.8F});
-    });
+    const Image picture =
+        saved({.size = {5, 5}, .supersample = 3}, [](const Tile&) { clear({0.02F, 0.4F, 0.8F}); });
     EXPECT_EQ(pixel_at(picture.view(), 0, 0), (Rgba{5, 102, 204, 255}));
     EXPECT_EQ(pixel_at(picture.view(), 2, 2), (Rgba{5, 102, 204, 255}));
 }
@@ -106,10 +105,8 @@ TEST_P(Colors, GlassLeavesAnOpaquePictureOpaqueAndATransparentOneItsOwnColour) {
 }
 
 TEST_P(Colors, StraightAlphaIsSavedAsItIs) {
-    const Image picture =
-        saved({.size = {5, 5}, .supersample = 2, .alpha = Alpha::straight}, [](const Tile&) {
-            clear({0.8F, 0.4F, 0, 0.2F});
-        });
+    const Image picture = saved({.size = {5, 5}, .supersample = 2, .alpha = Alpha::straight},
+                                [](const Tile&) { clear({0.8F, 0.4F, 0, 0.2F}); });
     EXPECT_EQ(pixel_at(picture.view(), 2, 2), (Rgba{204, 102, 0, 51}));
 }
 

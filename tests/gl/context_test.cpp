@@ -144,7 +144,9 @@ TEST_F(Contexts, ScopedCurrentRestoresThePreviousContextOrNone) {
     EXPECT_TRUE(context.is_current());
 
     context.release();
-    { const ScopedCurrent current(other); }
+    {
+        const ScopedCurrent current(other);
+    }
     EXPECT_FAILS(wrong_context, "none is current", Context::adopt_current());
 }
 
@@ -193,7 +195,9 @@ TEST_F(Contexts, AnotherThreadGetsAnErrorUntilTheContextIsHandedOver) {
 
 TEST_F(Contexts, OneIsFreeForAnotherThreadOnceASecondHasTakenItsPlace) {
     Context second = Context::headless(on_driver());
-    { const ScopedCurrent briefly(context); }
+    {
+        const ScopedCurrent briefly(context);
+    }
     on_another_thread([&] {
         EXPECT_FAILS(wrong_thread, "another thread", second.make_current());
         const ScopedCurrent current(context);

@@ -128,7 +128,9 @@ TEST_P(OddHost, IsUntouchedByReading) {
 TEST_P(OddHost, StillReadsFloatsBeyondOne) {
     NEEDS_MODERN_GL();
     RenderTarget target(guest, {{2, 2}, {TextureFormat::rgba32f}});
-    { const Pass pass(target, {.color = Color{7, 0, 0}}); }
+    {
+        const Pass pass(target, {.color = Color{7, 0, 0}});
+    }
     EXPECT_EQ(sample_at<float>(target.color().lock(LockMode::read_only).view(), 1, 1), 7);
 }
 

@@ -56,12 +56,16 @@ TEST_P(AnyTarget, APassDrawsWithDepthIntoATextureThatCanBeSampled) {
 
 TEST_P(AnyTarget, APassClearsToTransparentOrKeepsThePicture) {
     RenderTarget target = make({.size = {4, 4}});
-    { const Pass pass(target, {.color = transparent}); }
+    {
+        const Pass pass(target, {.color = transparent});
+    }
     {
         const Pass pass(target, clear_nothing);
         fill({0, 0, 1, 1}, red);
     }
-    { const Pass pass(target, {.color = std::nullopt}); }
+    {
+        const Pass pass(target, {.color = std::nullopt});
+    }
     EXPECT_EQ(texel(target.color(), 0, 0), bytes_of(red));
     EXPECT_EQ(texel(target.color(), 1, 0), bytes_of(transparent));
 }
@@ -86,7 +90,9 @@ TEST_P(AnyTarget, PassesNestInEitherOrder) {
         const Pass first(outer, {.color = red});
         {
             const Pass second(middle, {.color = green});
-            { const Pass third(inner, {.color = blue}); }
+            {
+                const Pass third(inner, {.color = blue});
+            }
             EXPECT_EQ(gl_rect(GL_VIEWPORT), (Rect{0, 0, 4, 4}));
             draw_texture(inner.color(), {0, 0, 2, 2});
         }
@@ -127,10 +133,14 @@ TEST_P(AnyTarget, MipmapsAreMadeWhenThePassEnds) {
 TEST_P(AnyTarget, ResizingKeepsTheTexturesName) {
     RenderTarget target = make({.size = {4, 4}, .mipmaps = true});
     const unsigned name = target.color().name();
-    { const Pass pass(target, {.color = red}); }
+    {
+        const Pass pass(target, {.color = red});
+    }
     target.resize({33, 9});
     EXPECT_FAILS(too_large, "limit", target.resize({1'000'000, 1}));
-    { const Pass pass(target, {.color = green}); }
+    {
+        const Pass pass(target, {.color = green});
+    }
 
     EXPECT_EQ(target.size(), (Size{33, 9}));
     EXPECT_EQ(target.color().name(), name);
@@ -158,7 +168,9 @@ TEST_F(Targets, WithoutFramebuffersTheyFallBackToAPbufferOrFailByName) {
     const Context old = Context::headless(on_driver({.features = {.framebuffers = false}}));
     RenderTarget target(old, {.size = {4, 4}});
     EXPECT_EQ(target.kind(), TargetKind::pbuffer);
-    { const Pass pass(target, {.color = green}); }
+    {
+        const Pass pass(target, {.color = green});
+    }
     EXPECT_EQ(texel(target.color(), 3, 3), bytes_of(green));
 
     const std::string words = "framebuffer object";
@@ -246,13 +258,17 @@ TEST_F(Targets, ThoseThatShareDepthMustAllBeResized) {
     first.resize({8, 8});
     EXPECT_FAILS(incomplete_target, "resize it too", Pass{second});
     second.resize({8, 8});
-    { const Pass pass(second, {.depth = 0.5F}); }
+    {
+        const Pass pass(second, {.depth = 0.5F});
+    }
     EXPECT_NEAR(depth_at(first, 7, 7), 0.5, 1e-6);
 }
 
 TEST_F(Targets, OneDrawsIntoATextureWhoseUsageAllowsIt) {
     RenderTarget target(context, Texture(context, {{8, 4}, {}, {true, true}, Mipmaps::automatic}));
-    { const Pass pass(target, {.color = green}); }
+    {
+        const Pass pass(target, {.color = green});
+    }
     EXPECT_EQ(target.size(), (Size{8, 4}));
     EXPECT_EQ(texel(target.color(), 0, 0, 3), bytes_of(green));
     EXPECT_FAILS(invalid_argument, "`render_target`", RenderTarget(context, Texture(context, {{8, 4}})));

@@ -218,7 +218,9 @@ TEST_F(DrawTexture, ShowsAnSrgbTexturesStoredValues) {
 
 TEST_F(DrawTexture, ShowsDepthAsGray) {
     RenderTarget depth(context, {.size = {2, 2}, .colors = {}, .depth = DepthBuffer::texture});
-    { const Pass inner(depth, {.depth = 0.2F}); }
+    {
+        const Pass inner(depth, {.depth = 0.2F});
+    }
     draw_texture(depth.depth(), {0, 0, 2, 2});
     EXPECT_TRUE(near(gl_pixel(1, 1), {51, 51, 51, 255}));
 }

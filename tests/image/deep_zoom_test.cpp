@@ -104,11 +104,8 @@ TEST_F(DeepZoom, AFileThatAppearsWhileDrawingIsKeptToo) {
 }
 
 TEST_F(DeepZoom, TheDescriptorCannotTakeThePagesName) {
-    EXPECT_THAT(
-        [&] {
-            open_image(folder / "a.html", {2, 2}, rgb8, {.format = FileFormat::deep_zoom});
-        },
-        fails_with(ErrorCode::invalid_argument, ".dzi"));
+    EXPECT_THAT([&] { open_image(folder / "a.html", {2, 2}, rgb8, {.format = FileFormat::deep_zoom}); },
+                fails_with(ErrorCode::invalid_argument, ".dzi"));
 }
 
 TEST_F(DeepZoom, ThePageShowsThePictureAndZoomsToEveryPixelWhateverItsName) {

@@ -176,11 +176,8 @@ TEST(NothingLost, WhatAFormatCannotHoldIsRefusedBeforeAnyWorkWithOneThatCan) {
                 fails_with(ErrorCode::unsupported, ".tif, .exr"));
     EXPECT_THAT(opening("a.tif", {9, 9}, labels, {.pyramid = true}),
                 fails_with(ErrorCode::unsupported, "labels"));
-    EXPECT_THAT(
-        [] {
-            open_image("-", {9, 9}, rgb8, {.format = FileFormat::tiff});
-        },
-        fails_with(ErrorCode::unsupported, ".png"));
+    EXPECT_THAT([] { open_image("-", {9, 9}, rgb8, {.format = FileFormat::tiff}); },
+                fails_with(ErrorCode::unsupported, ".png"));
     EXPECT_NO_THROW(opening("a.jpg", {65500, 65500}, rgb8)());
     EXPECT_NO_THROW(opening("a.bmp", {32768, 32768}, rgb8)());
     EXPECT_THAT(folder.list(), IsEmpty());

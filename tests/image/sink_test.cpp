@@ -101,9 +101,8 @@ TEST(Shrink, KeepsOneColourUpToTheBordersAtAnyRatio) {
 TEST(Shrink, DoesNotShiftThePicture) {
     const PixelFormat data = with(rgb8, Sample::u8, ColorSpace::data);
     const Image ramps = painted({250, 150}, data, [](int x, int y) { return std::array{x, y, 0, 0}; });
-    const Image expected = painted({50, 50}, data, [](int x, int y) {
-        return std::array{5 * x + 2, 3 * y + 1, 0, 0};
-    });
+    const Image expected =
+        painted({50, 50}, data, [](int x, int y) { return std::array{5 * x + 2, 3 * y + 1, 0, 0}; });
     const Rect inner{1, 1, 48, 48};
     EXPECT_TRUE(same_pixels(shrunk(ramps, {50, 50}, data).view().part(inner), expected.view().part(inner)));
 }
@@ -137,16 +136,10 @@ TEST(Shrink, InfiniteDepthStaysInfiniteAndReachesNoFurtherThanTheFilter) {
 }
 
 TEST(Shrink, RefusesToEnlargeOrToBlendLabels) {
-    EXPECT_THAT(
-        [] {
-            shrunk(noise({4, 4}, rgb8), {5, 2}, rgb8);
-        },
-        fails_with(ErrorCode::invalid_argument, "shrink"));
-    EXPECT_THAT(
-        [] {
-            shrunk(noise({4, 4}, labels), {2, 2}, labels);
-        },
-        fails_with(ErrorCode::invalid_argument, "labels"));
+    EXPECT_THAT([] { shrunk(noise({4, 4}, rgb8), {5, 2}, rgb8); },
+                fails_with(ErrorCode::invalid_argument, "shrink"));
+    EXPECT_THAT([] { shrunk(noise({4, 4}, labels), {2, 2}, labels); },
+                fails_with(ErrorCode::invalid_argument, "labels"));
 }
 
 }  // namespace

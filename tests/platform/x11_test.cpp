@@ -70,7 +70,9 @@ TEST_F(HostWindow, AnExportAndAPbufferLeaveTheWindowsPictureAlone) {
     const Context context = Context::adopt_current();
     const Image picture = render(context, {.size = {200, 100}}, [](const Tile&) { clear(red); });
     RenderTarget pbuffer(context, {.size = {8, 8}, .kind = TargetKind::pbuffer});
-    { const Pass pass(pbuffer, {.color = green}); }
+    {
+        const Pass pass(pbuffer, {.color = green});
+    }
 
     EXPECT_EQ(pixel_at(picture.view(), 199, 99), bytes_of(red));
     EXPECT_EQ(texel(pbuffer.color(), 7, 7), bytes_of(green));

@@ -124,11 +124,8 @@ TEST(Framing, TakesAGivenCameraAsItIsAndTurnsItAboutItsFocalPoint) {
 
 TEST(Framing, RefusesCamerasThatCannotBe) {
     const Scene scene = scene_of(rectangle(), {});
-    EXPECT_THAT(
-        [&] {
-            frame(scene, {.position = Point{0, 0, 0}}, 1);
-        },
-        fails_with(ErrorCode::invalid_argument, "differ"));
+    EXPECT_THAT([&] { frame(scene, {.position = Point{0, 0, 0}}, 1); },
+                fails_with(ErrorCode::invalid_argument, "differ"));
     EXPECT_THAT([&] { frame(scene, {.view_angle = 180}, 1); },
                 fails_with(ErrorCode::invalid_argument, "view angle"));
     EXPECT_THAT([&] { frame(scene, {.index = 0}, 1); },

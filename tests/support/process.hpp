@@ -25,9 +25,7 @@ public:
 
     explicit Process(const std::vector<std::string>& arguments, std::string_view input = "");
 
-    [[nodiscard]] Id id() const {
-        return id_;
-    }
+    [[nodiscard]] Id id() const { return id_; }
     [[nodiscard]] Outcome wait() const;
 
 private:

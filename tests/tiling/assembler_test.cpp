@@ -22,9 +22,8 @@ TEST(Assembler, TilesInAnyOrderWithinABandMakeThePictureWithoutTheirGuardBands) 
         for (int band = 0; band < plan.tile_count(); band += 3) {
             for (const int column : {2, 0, 1}) {
                 const Tile tile = plan.tile(band + column);
-                Image drawn = painted(tile.rect.size(), rgba8, [](int, int) {
-                    return std::array{1, 2, 3, 4};
-                });
+                Image drawn =
+                    painted(tile.rect.size(), rgba8, [](int, int) { return std::array{1, 2, 3, 4}; });
                 convert_pixels(picture.view().part(tile.kept),
                                drawn.view().part(tile.kept.relative_to(tile.rect)));
                 assembler.add(tile, drawn.view());

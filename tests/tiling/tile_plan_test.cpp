@@ -82,16 +82,10 @@ TEST(TilePlan, ChosenTilesAreModestAndTheirBandsFitTheBudgetAtAnyHeight) {
 TEST(TilePlan, ASmallerTileForARetryKeepsItsGuardBand) {
     const TilePlan plan({.size = {100, 100}, .tile = {60, 60}, .guard_band = 5});
     EXPECT_EQ(plan.tile_around({25, 0, 25, 20}, {35, 30}).rect, (Rect{20, 0, 35, 30}));
-    EXPECT_THAT(
-        [&] {
-            (void)plan.tile_around({0, 0, 9, 9}, {101, 30});
-        },
-        fails_with(ErrorCode::invalid_argument));
-    EXPECT_THAT(
-        [&] {
-            (void)plan.tile_around({0, 0, 40, 9}, {30, 30});
-        },
-        fails_with(ErrorCode::invalid_argument));
+    EXPECT_THAT([&] { (void)plan.tile_around({0, 0, 9, 9}, {101, 30}); },
+                fails_with(ErrorCode::invalid_argument));
+    EXPECT_THAT([&] { (void)plan.tile_around({0, 0, 40, 9}, {30, 30}); },
+                fails_with(ErrorCode::invalid_argument));
 }
 
 TEST(TilePlan, WhatCannotBePlannedIsRefusedByName) {

@@ -46,24 +46,23 @@ void play_round(mural::test::Desktop& desktop, int round, std::mt19937& random) 
     std::atomic<int> closings = 0;
     {
         std::optional<mural::Texture> texture;
-        mural::View view({.parent = parent,
-                          .pacing = pacing,
-                          .frame_rate = 10'000,
-                          .on_ready =
-                              [&](mural::View& self) {
-                                  texture.emplace(self.context(), mural::TextureOptions{{8, 8}});
-                              },
-                          .on_frame =
-                              [&](mural::View&, const mural::ViewFrame& frame) {
-                                  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-                                  drawn_width = frame.design.width;
-                              },
-                          .on_lost = [&](mural::View&) { ++lost; },
-                          .on_closing =
-                              [&](mural::View&) {
-                                  texture.reset();
-                                  ++closings;
-                              }});
+        mural::View view(
+            {.parent = parent,
+             .pacing = pacing,
+             .frame_rate = 10'000,
+             .on_ready =
+                 [&](mural::View& self) { texture.emplace(self.context(), mural::TextureOptions{{8, 8}}); },
+             .on_frame =
+                 [&](mural::View&, const mural::ViewFrame& frame) {
+                     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+                     drawn_width = frame.design.width;
+                 },
+             .on_lost = [&](mural::View&) { ++lost; },
+             .on_closing =
+                 [&](mural::View&) {
+                     texture.reset();
+                     ++closings;
+                 }});
         const auto go_on = [&] {
             return pacing == mural::Pacing::host ? view.frame() : !view.should_close();
         };

@@ -77,11 +77,8 @@ TEST_F(Files, AFileThatAnotherProgramHoldsIsRefusedBeforeAnyWork) {
     const fs::path path = folder.write("a.png", "old");
     const win32::Handle viewer(
         CreateFileW(path.c_str(), GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr));
-    EXPECT_THAT(
-        [&] {
-            open_image(path, {9, 9}, rgb8);
-        },
-        fails_with(ErrorCode::io, "a.png': Sharing violation"));
+    EXPECT_THAT([&] { open_image(path, {9, 9}, rgb8); },
+                fails_with(ErrorCode::io, "a.png': Sharing violation"));
 }
 
 TEST_F(Files, APipeAndTheNullDeviceAreStreams) {

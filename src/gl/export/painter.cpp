@@ -48,7 +48,7 @@ RenderTarget& Painter::paint(Tile tile) {
     if (!target_ || target_->size() != tile.rect.size()) {
         target_.reset();
         target_options_.size = tile.rect.size();
-        target_.emplace(context_, target_options_);
+        target_ = std::make_unique<RenderTarget>(context_, target_options_);
         target_->state()->allow_shader_resolve();
         const Pass first_clear(*target_, {.color = transparent});
     }

@@ -26,7 +26,7 @@ private:
     const DrawTile& draw_;
     const RenderOptions& options_;
     RenderReport& report_;
-    std::optional<RenderTarget> target_;
+    std::unique_ptr<RenderTarget> target_;
 };
 
 }  // namespace mural

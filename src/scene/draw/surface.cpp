@@ -6,7 +6,7 @@ namespace mural::scene {
 namespace {
 
 struct Slot {
-    TextureMap Material::*map;
+    TextureMap Material::* map;
     std::string_view macro;
     bool is_color;
     bool needs_light;

@@ -142,7 +142,7 @@ private:
 
     std::vector<MatrixD> read_instances(const Json& attributes) {
         std::vector<Transform> transforms;
-        const auto read_field = [&]<typename Row>(const char* name, Row Transform::*field) {
+        const auto read_field = [&]<typename Row>(const char* name, Row Transform::* field) {
             if (!attributes.contains(name)) return;
             const std::vector<Row> rows = file_.read<Row>(attributes[name]);
             transforms.resize(std::max(transforms.size(), rows.size()));

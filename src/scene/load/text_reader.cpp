@@ -68,8 +68,7 @@ void TextReader::reject(std::string_view problem) const {
 void TextReader::reject_number(const char* first) {
     at_ = first;
     std::string found(word().substr(0, 40));
-    std::replace_if(
-        found.begin(), found.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::replace_if(found.begin(), found.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
     if (found.find(',') == std::string::npos)
         reject(fmt::format("'{}' is not a number that can stand here", found));
     reject(fmt::format(
