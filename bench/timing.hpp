@@ -9,7 +9,7 @@
 namespace bench {
 
 inline double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
+    std::ranges::sort(values);
     return values[values.size() / 2];
 }
 
@@ -24,7 +24,7 @@ inline std::vector<double> race(int rounds, const std::vector<std::function<void
         }
     }
     std::vector<double> medians(times.size());
-    std::transform(times.begin(), times.end(), medians.begin(), median);
+    std::ranges::transform(times, medians.begin(), median);
     return medians;
 }
 

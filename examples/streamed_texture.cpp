@@ -4,6 +4,7 @@
 
 #include <mural/mural.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace {
@@ -16,7 +17,7 @@ void decode_frame(int frame, mural::MutableImageView pixels) {
             const double from_ring = radius / pixels.size.width * 10 - (frame + 1);
             const double glow = std::exp(-8 * from_ring * from_ring);
             const std::array<double, 4> rgba{255 * glow, 30 + 150 * glow, 80, 255};
-            std::copy(rgba.begin(), rgba.end(), pixels.pixel(x, y));
+            std::ranges::copy(rgba, pixels.pixel(x, y));
         }
     }
 }

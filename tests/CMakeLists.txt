@@ -12,6 +12,8 @@ else()
     find_package(rapidcheck REQUIRED)
     target_sources(test_support PRIVATE support/process.cpp support/read_png.cpp)
     target_link_libraries(test_support PUBLIC rapidcheck PRIVATE PNG::PNG)
+    # RapidCheck uses std::aligned_storage.
+    target_compile_options(test_support PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endif()
 
 # Makes a program of tests. They are built with little optimisation, which halves the time to compile them.

@@ -33,7 +33,7 @@ Tokens tokenize(std::string_view source) {
 }
 
 bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, token) != words.end();
+    return std::ranges::contains(words, token);
 }
 
 /// A call that chooses its own level of detail.
@@ -121,7 +121,7 @@ std::string patch(std::string_view source, bool bias_textures) {
     insertions.emplace(
         start_of_declarations(source, tokens),
         "\n#ifdef GL_ES\nuniform mediump vec4 " + twin + ";\n#else\nuniform vec4 " + twin + ";\n#endif\n");
-    const bool counts_down = std::ranges::find(tokens, "origin_upper_left") != tokens.end();
+    const bool counts_down = std::ranges::contains(tokens, "origin_upper_left");
     const std::string shift = " + vec4(" + twin + ".x, " + (counts_down ? "-" : "") + twin + ".y, 0.0, 0.0))";
     for (std::size_t i = 1; i < tokens.size(); ++i) {
         if (tokens[i] == "gl_FragCoord" && !is_one_of(tokens[i - 1], {"vec4", "invariant"})) {

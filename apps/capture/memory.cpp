@@ -75,7 +75,7 @@ std::int64_t free_on_card() {
 std::int64_t free_texture_memory() {
     const std::string_view renderer = reinterpret_cast<const char*>(gl().GetString(GL_RENDERER));
     // A software renderer that claims a card's memory knows nothing of this process's limits.
-    const std::int64_t on_card = renderer.find("llvmpipe") == std::string_view::npos ? free_on_card() : 0;
+    const std::int64_t on_card = renderer.contains("llvmpipe") ? 0 : free_on_card();
     // The rest is for the driver's padding, for bands of rows, and for the program itself.
     constexpr std::int64_t reserve = std::int64_t{256} << 20;
     return std::max<std::int64_t>((on_card > 0 ? on_card : free_on_host() - reserve) / 10 * 9, 0);

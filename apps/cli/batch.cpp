@@ -4,6 +4,7 @@
 #include "names.hpp"
 #include "video.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 namespace cli {
@@ -92,11 +93,10 @@ void Batch::check_names(const std::vector<Job>& jobs) const {
 
 bool Batch::is_due(const Job& job, std::size_t frame) const {
     if (!command_.shard.owns(job.number + frame)) return false;
-    return !command_.skip_existing ||
-           std::any_of(output_fields.begin(), output_fields.end(), [&](auto field) {
-               const std::string& pattern = command_.outputs.*field;
-               return !pattern.empty() && !fs::exists(expand(pattern, job.model, frame));
-           });
+    return !command_.skip_existing || std::ranges::any_of(output_fields, [&](auto field) {
+        const std::string& pattern = command_.outputs.*field;
+        return !pattern.empty() && !fs::exists(expand(pattern, job.model, frame));
+    });
 }
 
 bool Batch::wants_frame(const Job& job, std::size_t frame) const {

@@ -6,6 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 namespace cli {
 namespace {
 
@@ -60,7 +62,7 @@ public:
                        [](const auto& each) { return each.first; });
         const std::string form = fmt::format("{}", fmt::join(words, "|"));
         return add(name, form, help, [&value, choices, words, form](const std::string& text) {
-            const auto found = std::find(words.begin(), words.end(), text);
+            const auto found = std::ranges::find(words, text);
             if (found == words.end())
                 throw UsageError("'{}' is not one of {}{}", text, form, suggestion(text, words));
             value = choices[found - words.begin()].second;

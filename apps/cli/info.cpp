@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace cli {
 namespace {
 
@@ -73,7 +75,7 @@ void print(const Json& object, std::size_t indent) {
     for (const auto& [key, value] : object.items()) {
         if (value.empty() || (value.is_string() && value.get<std::string>().empty())) continue;
         std::string label = std::string(indent, ' ') + key;
-        std::replace(label.begin(), label.end(), '_', ' ');
+        std::ranges::replace(label, '_', ' ');
         if (value.is_object() || (value.is_array() && value[0].is_object())) {
             fmt::print("{}\n", label);
             print(value, indent + 2);

@@ -11,7 +11,7 @@ namespace {
 std::string escaped(std::string_view text, std::string_view special) {
     std::string result;
     for (const char c : text) {
-        if (special.find(c) != std::string_view::npos) result += '\\';
+        if (special.contains(c)) result += '\\';
         result += c;
     }
     return result;
@@ -19,7 +19,7 @@ std::string escaped(std::string_view text, std::string_view special) {
 
 /// One line of roff, which no leading dot can turn into a request.
 std::string roff(std::string text) {
-    std::replace(text.begin(), text.end(), '\n', ' ');
+    std::ranges::replace(text, '\n', ' ');
     return "\\&" + escaped(text, "\\-");
 }
 
@@ -31,9 +31,8 @@ std::string double_quoted(std::string_view text) {
 /// The words that a flag takes, with spaces between, or nothing if they are not a fixed few.
 std::string choices_of(const FlagHelp& flag) {
     std::string words = flag.form;
-    std::replace(words.begin(), words.end(), '|', ' ');
-    const bool has_placeholder =
-        std::any_of(words.begin(), words.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
+    std::ranges::replace(words, '|', ' ');
+    const bool has_placeholder = std::ranges::any_of(words, [](char c) { return c >= 'A' && c <= 'Z'; });
     return has_placeholder ? "" : words;
 }
 

@@ -17,8 +17,7 @@ struct UsageError : std::runtime_error {
 
 /// Prints to standard error. Names from files cannot send the terminal commands.
 inline void say(std::string message) {
-    std::replace_if(
-        message.begin(), message.end(), [](unsigned char c) { return c < ' ' && c != '\n'; }, '?');
+    std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' && c != '\n'; }, '?');
     std::fputs(fmt::format("mural: {}\n", message).c_str(), stderr);
 }
 

@@ -16,7 +16,7 @@ std::vector<std::size_t> chosen_animations(std::vector<int> indices, std::size_t
     if (count == 0)
         throw std::runtime_error("it has no animation to play; --turntable makes frames without one");
     std::vector<std::size_t> chosen(count);
-    std::iota(chosen.begin(), chosen.end(), 0);
+    std::ranges::iota(chosen, 0);
     if (indices == std::vector{-1}) return chosen;
     if (indices.empty()) return {0};
     chosen.assign(indices.begin(), indices.end());

@@ -33,7 +33,7 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& k
     std::string best;
     for (const std::string& name : known) {
         const std::string_view other = std::string_view(name).substr(name.find_first_not_of('-'));
-        const bool is_part = letters.size() >= 4 && other.find(letters) != std::string_view::npos;
+        const bool is_part = letters.size() >= 4 && other.contains(letters);
         const std::size_t edits =
             std::min(edits_between(letters, other), is_part ? 1 + letters.size() / 5 : too_many);
         if (edits >= too_many) continue;

@@ -3,6 +3,7 @@
 #include "messages.hpp"
 #include "suggestion.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -101,7 +102,7 @@ mural::Color parse_color(std::string_view text) {
     } else {
         rgb = parse_list<float>(text, ",", 3, form);
     }
-    if (std::any_of(rgb.begin(), rgb.end(), [](float value) { return value < 0 || value > 1; }))
+    if (std::ranges::any_of(rgb, [](float value) { return value < 0 || value > 1; }))
         throw UsageError("'{}' is not {}: numbers go from 0 to 1", text, form);
     return {rgb[0], rgb[1], rgb[2]};
 }

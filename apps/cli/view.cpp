@@ -6,6 +6,7 @@
 #include "trial.hpp"
 #include "values.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -18,9 +19,9 @@ namespace scene = mural::scene;
 /// As a POSIX shell needs it.
 std::string for_shell(std::string_view word) {
     const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("+,-./:=_").find(c) != std::string_view::npos;
+        return std::isalnum(c) != 0 || std::string_view("+,-./:=_").contains(c);
     };
-    if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
     std::string result = "'";
     for (const char c : word) result += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
     return result + "'";
@@ -126,7 +127,7 @@ private:
         for (const std::string& model : render_.models)
             words.insert(words.begin(), model.starts_with('-') ? "./" + model : model);
         words.push_back("--output=" + name.string());
-        std::transform(words.begin(), words.end(), words.begin(), for_shell);
+        std::ranges::transform(words, words.begin(), for_shell);
         fmt::print("mural render {} {}\n", fmt::join(words, " "), flags_for(camera_));
         std::fflush(stdout);
     }

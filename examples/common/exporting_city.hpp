@@ -25,7 +25,7 @@ public:
         const bool saves = std::exchange(wants_poster_, false);
         if (saves) save(projection, size);
         city_->draw(projection, City::view());
-        if (saves) std::cout << "Saved, and drew the next frame" << std::endl;
+        if (saves) std::cout << "Saved, and drew the next frame\n" << std::flush;
     }
 
 private:

@@ -38,8 +38,7 @@ LastMadeCurrent& last_made_current() {
 bool is_software(std::string_view renderer) {
     constexpr std::array names{"llvmpipe", "softpipe", "software rasterizer", "swiftshader", "basic render"};
     const std::string lower = lower_case(renderer);
-    return std::any_of(names.begin(), names.end(),
-                       [&](const char* name) { return lower.find(name) != std::string::npos; });
+    return std::ranges::any_of(names, [&](const char* name) { return lower.contains(name); });
 }
 
 /// If `next` cannot be made current, `previous` is again.
@@ -207,10 +206,10 @@ ContextState* ContextState::collect_garbage() {
     const std::lock_guard lock(group_->mutex);
     const auto& members = group_->members;
     // The host's context may have been adopted twice, so this one comes first.
-    auto found = std::find(members.begin(), members.end(), this);
+    auto found = std::ranges::find(members, this);
     if (found == members.end() || !is_current()) {
-        found = std::find_if(members.begin(), members.end(),
-                             [](const ContextState* member) { return member->is_current(); });
+        found =
+            std::ranges::find_if(members, [](const ContextState* member) { return member->is_current(); });
     }
     if (found == members.end()) return nullptr;
 
@@ -248,8 +247,7 @@ void ContextState::discard(ObjectKind kind, std::uintptr_t name) noexcept {
     {
         const std::lock_guard lock(group_->mutex);
         const auto& members = group_->members;
-        if (shared ? members.empty() : std::find(members.begin(), members.end(), this) == members.end())
-            return;
+        if (shared ? members.empty() : std::ranges::find(members, this) == members.end()) return;
         group_->garbage.push_back({kind, name, shared ? nullptr : this});
     }
     collect_garbage();

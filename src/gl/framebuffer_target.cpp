@@ -3,6 +3,8 @@
 #include "gl/shader_resolve.hpp"
 #include "gl/target_state.hpp"
 
+#include <algorithm>
+
 namespace mural {
 namespace {
 
@@ -24,8 +26,7 @@ struct DepthStorage {
 int nearest_sample_count(const ContextState& context, const TargetOptions& options) {
     if (options.samples <= 1) return 0;
     int most = context.info().max_samples;
-    if (std::find(options.colors.begin(), options.colors.end(), TextureFormat::r32ui) !=
-        options.colors.end()) {
+    if (std::ranges::find(options.colors, TextureFormat::r32ui) != options.colors.end()) {
         const Gl& gl = context.gl();
         most = std::min(most, gl.version >= (gl.is_es() ? 31 : 32) ? gl.integer(GL_MAX_INTEGER_SAMPLES) : 0);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace mural {
 namespace {
@@ -69,7 +70,7 @@ void set_clear_values(const Gl& gl, Color color, double depth, int stencil) {
 }  // namespace
 
 StateGuard::~StateGuard() {
-    std::for_each(undo_.rbegin(), undo_.rend(), [](const std::function<void()>& undo) { undo(); });
+    for (const std::function<void()>& undo : std::views::reverse(undo_)) undo();
 }
 
 void StateGuard::enable(GLenum capability, bool on) {

@@ -135,8 +135,7 @@ bool DeepZoomFolder::is_ours(const fs::path& relative) const {
 
 void DeepZoomFolder::check_nothing_is_in_the_way() {
     previous_ = DeepZoomLayout::read(descriptor_path_);
-    if (fs::exists(page_path_) && start_of(page_path_).find(signature) == std::string::npos)
-        refuse(page_path_);
+    if (fs::exists(page_path_) && !start_of(page_path_).contains(signature)) refuse(page_path_);
     if (!fs::exists(folder_)) return;
     if (!fs::is_directory(folder_)) refuse(folder_);
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {

@@ -32,7 +32,7 @@ Bytes icc_profile(PixelFormat pixels) {
 
     // The header holds the time of making. A fixed one lets the same picture give the same file.
     constexpr std::array<std::uint8_t, 12> new_year_2000{0x07, 0xD0, 0, 1, 0, 1};
-    std::copy(new_year_2000.begin(), new_year_2000.end(), bytes.begin() + 24);
+    std::ranges::copy(new_year_2000, bytes.begin() + 24);
     return bytes;
 }
 

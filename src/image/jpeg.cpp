@@ -9,7 +9,7 @@
 namespace mural {
 namespace {
 
-constexpr int longest_side = 65'500;
+constexpr int longest_jpeg_side = 65'500;
 
 enum Marker : std::uint8_t {
     start_of_frame = 0xC0,
@@ -134,9 +134,9 @@ private:
 }  // namespace
 
 std::unique_ptr<ImageSink> open_jpeg(const FileSpec& spec) {
-    if (std::max(spec.size.width, spec.size.height) > longest_side) {
+    if (std::max(spec.size.width, spec.size.height) > longest_jpeg_side) {
         fail(ErrorCode::too_large, "JPEG ends at {} pixels a side, and the image is {}: use .png or .tif",
-             longest_side, spec.size);
+             longest_jpeg_side, spec.size);
     }
     return std::make_unique<JpegSink>(spec);
 }

@@ -4,6 +4,7 @@
 #include "image/pyramid.hpp"
 #include "image/tiff_file.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace mural {
@@ -37,8 +38,8 @@ public:
         const std::span<Byte> predicted = room_for(predicted_, row_bytes * size.height);
         const std::span<Byte> row = room_for(row_, row_bytes);
         if (pixels.size != size) {
-            std::fill(predicted.begin(), predicted.end(), 0);
-            std::fill(row.begin(), row.end(), 0);
+            std::ranges::fill(predicted, 0);
+            std::ranges::fill(row, 0);
         }
         for (int y = 0; y < pixels.size.height; ++y) {
             pack(pixels.rows(y, 1), format_, row_);

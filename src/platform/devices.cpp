@@ -20,22 +20,21 @@ bool matches(const Device& device, const std::string& selector) {
     }
     if (device.cuda_ordinal && lower == fmt::format("cuda:{}", *device.cuda_ordinal)) return true;
     if (!device.uuid.empty() && (lower == device.uuid || lower == "gpu-" + device.uuid)) return true;
-    return lower_case(device.name).find(lower) != std::string::npos;
+    return lower_case(device.name).contains(lower);
 }
 
 }  // namespace
 
 std::vector<Device> match_devices(std::span<const Device> devices, std::string_view selector) {
     std::vector<Device> found;
-    std::copy_if(
-        devices.begin(), devices.end(), std::back_inserter(found),
+    std::ranges::copy_if(
+        devices, std::back_inserter(found),
         [selector = std::string(selector)](const Device& device) { return matches(device, selector); });
     const auto rank = [](const Device& device) {
         return std::tuple(device.hidden, !device.hardware, !device.cuda_ordinal, device.cuda_ordinal,
                           device.index);
     };
-    std::sort(found.begin(), found.end(),
-              [&](const Device& a, const Device& b) { return rank(a) < rank(b); });
+    std::ranges::sort(found, [&](const Device& a, const Device& b) { return rank(a) < rank(b); });
     return found;
 }
 
@@ -56,7 +55,7 @@ GpuNodes::GpuNodes(const std::filesystem::path& dev) {
 }
 
 std::string GpuNodes::problem(std::span<const Device> devices) const {
-    if (std::any_of(devices.begin(), devices.end(), [](const Device& device) { return device.hidden; })) {
+    if (std::ranges::any_of(devices, [](const Device& device) { return device.hidden; })) {
         return "CUDA_VISIBLE_DEVICES hides this machine's GPU";
     }
     if (nvidia_) {

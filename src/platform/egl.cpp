@@ -7,6 +7,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace mural::egl {
@@ -157,8 +158,7 @@ private:
         if (configs.empty()) fail(ErrorCode::no_driver, "it has no pbuffers for {}", name_of(request.api));
 
         std::vector<SurfaceFormat> formats(configs.size());
-        std::transform(configs.begin(), configs.end(), formats.begin(),
-                       [&](EGLConfig c) { return format_of(c); });
+        std::ranges::transform(configs, formats.begin(), [&](EGLConfig c) { return format_of(c); });
         config_ = configs[require_surface_format(formats, request.format)];
     }
 

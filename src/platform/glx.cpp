@@ -5,6 +5,7 @@
 
 #include <GL/glx.h>
 
+#include <algorithm>
 #include <optional>
 
 namespace mural::glx {
@@ -188,8 +189,7 @@ private:
         x11::free(list);
 
         std::vector<SurfaceFormat> formats(configs.size());
-        std::transform(configs.begin(), configs.end(), formats.begin(),
-                       [&](GLXFBConfig c) { return format_of(c); });
+        std::ranges::transform(configs, formats.begin(), [&](GLXFBConfig c) { return format_of(c); });
         config_ = configs[require_surface_format(formats, request.format)];
     }
 

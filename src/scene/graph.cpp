@@ -22,8 +22,7 @@ Values sample(const Track& track, std::size_t width, double seconds) {
         const float* first = &track.values[(cubic ? 3 * index + 1 + slot : index) * width];
         return Values(first, first + width);
     };
-    const std::size_t next =
-        std::upper_bound(track.times.begin(), track.times.end(), seconds) - track.times.begin();
+    const std::size_t next = std::ranges::upper_bound(track.times, seconds) - track.times.begin();
     if (next == 0) return key(0);
     Values values = key(next - 1);
     if (next == track.times.size() || track.interpolation == Track::Interpolation::step) return values;

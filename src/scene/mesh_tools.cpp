@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "core/srgb.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace mural::scene {
@@ -44,7 +45,7 @@ Box bounds_of(const Mesh& mesh) {
 
 Indices counting(std::size_t count) {
     Indices indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::iota(indices, 0);
     return indices;
 }
 
@@ -65,7 +66,7 @@ Mesh gather_vertices(const Mesh& source, std::span<const std::uint32_t> vertices
 void drop_unused_vertices(Mesh& mesh) {
     Indices renumbered(mesh.positions.size());
     for (const std::uint32_t index : mesh.indices) renumbered[index] = 1;
-    if (std::find(renumbered.begin(), renumbered.end(), 0) == renumbered.end()) return;
+    if (!std::ranges::contains(renumbered, 0)) return;
 
     Indices used;
     for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {

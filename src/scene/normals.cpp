@@ -4,6 +4,7 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace mural::scene {
@@ -178,7 +179,7 @@ private:
 void add_normals(Mesh& mesh, float crease_degrees) {
     check(mesh);
     if (mesh.primitive != Primitive::triangles || mesh.indices.empty()) return;
-    if (!mesh.normals.empty() && std::all_of(mesh.normals.begin(), mesh.normals.end(), is_direction)) return;
+    if (!mesh.normals.empty() && std::ranges::all_of(mesh.normals, is_direction)) return;
 
     const Fans fans(mesh);
     Smoother smoother(mesh, crease_degrees);

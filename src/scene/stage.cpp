@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mural::scene {
 namespace {
@@ -80,8 +81,7 @@ void walk(const Scene& scene, NodeId top, const glm::dmat3& facing, Meet meet) {
         } else if (visit.node != top) {
             continue;
         }
-        for (std::size_t i = node.children.size(); i-- > 0;)
-            waiting.push_back({node.children[i], visit.world});
+        for (const NodeId child : std::views::reverse(node.children)) waiting.push_back({child, visit.world});
     }
 }
 
@@ -120,8 +120,8 @@ Stage::Stage(const Scene& scene, NodeId top, const glm::dmat3& facing) : worlds(
     for (const Visit& visit : with_parts) {
         const Node& node = scene.nodes[visit.node];
         const std::size_t copies = copies_of(node);
-        const bool weighted = std::any_of(node.morph_weights.begin(), node.morph_weights.end(),
-                                          [](float weight) { return weight != 0; });
+        const bool weighted =
+            std::ranges::any_of(node.morph_weights, [](float weight) { return weight != 0; });
         for (const Part& part : node.parts) {
             if (!part.mesh || part.mesh->indices.empty()) continue;
             Item item{part.mesh, part.material.get(), visit.world, 0};

@@ -74,13 +74,13 @@ MatrixD Frustum::orthographic_matrix() const {
 }
 
 bool FrustumPlanes::touches_sphere(const std::array<double, 3>& centre, double radius) const {
-    return std::all_of(planes.begin(), planes.end(), [&](const std::array<double, 4>& plane) {
+    return std::ranges::all_of(planes, [&](const std::array<double, 4>& plane) {
         return plane[0] * centre[0] + plane[1] * centre[1] + plane[2] * centre[2] + plane[3] >= -radius;
     });
 }
 
 bool FrustumPlanes::touches_box(const std::array<double, 3>& low, const std::array<double, 3>& high) const {
-    return std::all_of(planes.begin(), planes.end(), [&](const std::array<double, 4>& plane) {
+    return std::ranges::all_of(planes, [&](const std::array<double, 4>& plane) {
         double innermost = plane[3];
         for (int axis = 0; axis < 3; ++axis) innermost += plane[axis] * (plane[axis] > 0 ? high : low)[axis];
         return innermost >= 0;
@@ -153,7 +153,7 @@ std::optional<std::array<double, 3>> Tile::raster_position(const MatrixD& view_p
     const std::array device{clip(0) / w * view_scale[0], clip(1) / w * view_scale[1], clip(2) / w};
     // An anchor on the image's very edge is common, and rounding must not lose it.
     const auto inside = [](double value) { return std::abs(value) <= 1 + 1e-9; };
-    if (w <= 0 || !std::all_of(device.begin(), device.end(), inside)) return std::nullopt;
+    if (w <= 0 || !std::ranges::all_of(device, inside)) return std::nullopt;
 
     const Rect from_bottom = rect.flipped(image_size.height);
     return std::array{(device[0] + 1) / 2 * image_size.width - from_bottom.x,

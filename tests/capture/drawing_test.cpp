@@ -27,7 +27,7 @@ TEST_P(Drawing, MatchesALargeWindow) {
     if (!draw_real(subject(kind.options + " frames=2"), kind.scale)) return;
     const Outcome outcome = capture("--frame 2 --preview preview.png --scale " + std::to_string(kind.scale),
                                     subject(kind.options + " " + kind.multisampling));
-    if (outcome.err.find("no such") != std::string::npos) GTEST_SKIP() << outcome.err;
+    if (outcome.err.contains("no such")) GTEST_SKIP() << outcome.err;
     ASSERT_THAT(outcome, ends_with(0, "wrote shot.png"));
     EXPECT_THAT(outcome.err, Not(HasSubstr("window")));
     expect_full_detail();

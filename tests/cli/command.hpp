@@ -3,6 +3,8 @@
 #include "support/pictures.hpp"
 #include "support/words.hpp"
 
+#include <algorithm>
+
 namespace mural::test {
 
 /// Runs the command in a folder that holds `wedge.obj`, with no display.
@@ -19,7 +21,7 @@ protected:
 
     /// Small, unless the arguments give a size.
     [[nodiscard]] static Words render_words(const Words& arguments) {
-        const bool sized = std::find(arguments.begin(), arguments.end(), "--paper") != arguments.end();
+        const bool sized = std::ranges::contains(arguments, "--paper");
         return Words{built("mural"), "render"} + (sized ? Words{} : Words{"--size=96x64"}) + arguments;
     }
     [[nodiscard]] Outcome render(const Words& arguments, std::string_view input = "") const {

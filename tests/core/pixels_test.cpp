@@ -1,7 +1,7 @@
 #include "image/samples.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace mural::test {
 namespace {
@@ -33,7 +33,7 @@ TEST(Pixels, TheFourthChannelOfAnOpaquePictureIsIgnored) {
 
 TEST(Pixels, EveryByteSurvivesATripThroughAnyWiderFormat) {
     std::vector<Byte> bytes(256);
-    std::iota(bytes.begin(), bytes.end(), 0);
+    std::ranges::generate(bytes, [next = 0]() mutable { return next++; });
     for (const Sample sample : {Sample::u16, Sample::f16, Sample::f32}) {
         for (const ColorSpace space : {ColorSpace::srgb, ColorSpace::linear}) {
             const Image wide(row_of(gray8, bytes).view(), with({Channels::bgra}, sample, space));
@@ -44,7 +44,7 @@ TEST(Pixels, EveryByteSurvivesATripThroughAnyWiderFormat) {
 
 TEST(Pixels, TheSrgbCurveIsRightToSixteenBits) {
     std::vector<Word> words(65536);
-    std::iota(words.begin(), words.end(), 0);
+    std::ranges::generate(words, [next = 0]() mutable { return next++; });
     const PixelFormat encoded = with(gray8, Sample::u16);
     const PixelFormat linear = with(gray8, Sample::f32, ColorSpace::linear);
     const std::vector<float> light = converted<float>(words, encoded, linear);

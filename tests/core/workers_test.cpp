@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <atomic>
 #include <latch>
-#include <numeric>
 
 namespace mural::test {
 namespace {
@@ -23,7 +23,7 @@ TEST(Workers, EachJobEndsInOrderOnTheWorkerThatBeganIt) {
                 },
                 [&](int, int worker) { ended.push_back(scratch.at(worker)); });
             std::vector<int> expected(jobs);
-            std::iota(expected.begin(), expected.end(), 0);
+            std::ranges::generate(expected, [next = 0]() mutable { return next++; });
             EXPECT_EQ(ended, expected);
         }
     }

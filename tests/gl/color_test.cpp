@@ -2,6 +2,7 @@
 
 #include "drawing.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -196,7 +197,7 @@ protected:
         render_image(context, folder / "color.png", options, [&](const Tile& tile) {
             const MatrixD exact = tile.crop(projection);
             Matrix matrix;
-            std::copy(exact.begin(), exact.end(), matrix.begin());
+            std::ranges::copy(exact, matrix.begin());
             clear({0.3F, 0.6F, 0.9F});
             glEnable(GL_DEPTH_TEST);
             shader.set_values({7});

@@ -1,5 +1,6 @@
 #include "drawing.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <random>
@@ -138,7 +139,7 @@ Confetti::Confetti(const Context& context) : shader_(context) {
 void Confetti::operator()(const Tile& tile) const {
     const MatrixD exact = tile.crop(Frustum::perspective(40, 4.0 / 3, 1, 10).perspective_matrix());
     Matrix matrix;
-    std::copy(exact.begin(), exact.end(), matrix.begin());
+    std::ranges::copy(exact, matrix.begin());
     clear({0.1F, 0.2F, 0.3F});
     glEnable(GL_DEPTH_TEST);
     shader_.draw(triangles_, matrix);
@@ -173,7 +174,7 @@ void flood(Texture& texture, Color color, int level) {
     const TextureLock lock = texture.lock(LockMode::write_discard, {}, level);
     const MutableImageView pixels = lock.view();
     for (int y = 0; y < pixels.size.height; ++y) {
-        for (int x = 0; x < pixels.size.width; ++x) std::copy(bytes.begin(), bytes.end(), pixels.pixel(x, y));
+        for (int x = 0; x < pixels.size.width; ++x) std::ranges::copy(bytes, pixels.pixel(x, y));
     }
 }
 

@@ -100,7 +100,7 @@ testing::AssertionResult throws(ErrorCode code, std::string_view words, const st
     try {
         action();
     } catch (const Error& error) {
-        if (error.code() == code && std::string_view(error.what()).find(words) != std::string_view::npos) {
+        if (error.code() == code && std::string_view(error.what()).contains(words)) {
             return testing::AssertionSuccess();
         }
         return testing::AssertionFailure()

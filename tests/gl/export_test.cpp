@@ -69,7 +69,7 @@ TEST_F(Exporting, ProgressRisesToTheWholePictureEvenOverTwoSweeps) {
         };
         render_image(context, file, six_tiles, count_and_clear);
         ASSERT_EQ(done.size(), supersample == 1 ? 6U : 24U + 6U);
-        EXPECT_EQ(std::adjacent_find(done.begin(), done.end(), std::greater_equal()), done.end());
+        EXPECT_EQ(std::ranges::adjacent_find(done, std::greater_equal()), done.end());
         EXPECT_EQ(done.back(), 600);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "drawing.hpp"
 
+#include <algorithm>
+
 // Calls and names that a context lacks only raise an error, which is taken at once. So one list serves all.
 
 namespace mural::test {
@@ -132,7 +134,7 @@ HostState read_host_state() {
             glGetIntegeri_v(value, 1, second.data());
         }
         std::array<float, 4> values{};
-        std::copy(second.begin(), second.end(), values.begin());
+        std::ranges::copy(second, values.begin());
         note(name + std::string("[1]"), values);
     }
     const int active = gl_integer(GL_ACTIVE_TEXTURE);

@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace mural::test {
@@ -58,11 +59,11 @@ TEST(SurfaceFormats, ForAnyListTheChoiceMeetsTheNeedAndAnExactMatchWins) {
         SCOPED_TRACE(round);
         const SurfaceRequest request{any_format(random), any_format(random)};
         std::vector<SurfaceFormat> formats(random() % 12);
-        std::generate(formats.begin(), formats.end(), [&] { return any_format(random); });
+        std::ranges::generate(formats, [&] { return any_format(random); });
 
         const auto will_do = [&](SurfaceFormat format) { return meets(format, request.required); };
         const auto best = choose(formats, request);
-        ASSERT_EQ(best.has_value(), std::any_of(formats.begin(), formats.end(), will_do));
+        ASSERT_EQ(best.has_value(), std::ranges::any_of(formats, will_do));
         if (best) {
             ASSERT_TRUE(will_do(formats[*best]));
             ASSERT_EQ(choose({formats.begin(), formats.begin() + *best + 1}, request), best);
@@ -123,7 +124,7 @@ TEST(Devices, AUuidIsWrittenInGroupsOfLowerCaseDigits) {
 TEST(Devices, AGpuThatCannotBeUsedIsReportedWithTheMissingPiece) {
     const TempFolder dev;
     const auto says = [&](std::string_view words, const std::vector<Device>& devices = {}) {
-        return GpuNodes(dev.path()).problem(devices).find(words) != std::string::npos;
+        return GpuNodes(dev.path()).problem(devices).contains(words);
     };
     EXPECT_FALSE(GpuNodes(dev.path()).any());
     EXPECT_EQ(GpuNodes(dev.path()).problem({}), "");

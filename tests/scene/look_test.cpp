@@ -1,5 +1,6 @@
 #include "studio.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace mural::test {
@@ -9,7 +10,7 @@ constexpr PixelFormat light_pixels{Channels::rgb, Sample::f32, Alpha::none, Colo
 
 std::shared_ptr<Image> solid(Rgba color) {
     auto image = std::make_shared<Image>(Size{1, 1}, PixelFormat{.alpha = Alpha::straight});
-    std::copy(color.begin(), color.end(), image->view().data);
+    std::ranges::copy(color, image->view().data);
     return image;
 }
 

@@ -33,7 +33,7 @@ std::vector<std::string> TempFolder::list() const {
     std::vector<std::string> names;
     for (const auto& entry : fs::recursive_directory_iterator(path_))
         names.push_back(entry.path().lexically_relative(path_).generic_string());
-    std::sort(names.begin(), names.end());
+    std::ranges::sort(names);
     return names;
 }
 

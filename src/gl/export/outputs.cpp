@@ -3,6 +3,8 @@
 #include "core/fail.hpp"
 #include "image/output_file.hpp"
 
+#include <algorithm>
+
 namespace mural {
 
 PixelFormat drawn_pixels(const Destination& destination, const RenderOptions& options) {
@@ -49,7 +51,7 @@ ImageSink& Outputs::open(const Destination& destination, Size size, PixelFormat 
     }
     const std::filesystem::path path =
         is_stream(destination.path) ? destination.path : resolve_output(destination.path);
-    if (std::find(paths_.begin(), paths_.end(), path) != paths_.end()) {
+    if (std::ranges::find(paths_, path) != paths_.end()) {
         fail(ErrorCode::invalid_argument, "two outputs would both be written to '{}'",
              text(destination.path));
     }

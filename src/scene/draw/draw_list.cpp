@@ -37,9 +37,8 @@ DrawList::DrawList(Store& store, const Stage& stage, const glm::dmat4& view, con
         }
         if (!whole) continue;
         if (!surface.blends()) {
-            std::stable_sort(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
-                return a.footprint.nearest < b.footprint.nearest;
-            });
+            std::ranges::stable_sort(
+                runs, [](const Run& a, const Run& b) { return a.footprint.nearest < b.footprint.nearest; });
         }
         draws.push_back({&mesh, &surface, to_eye, item.id, *whole, std::move(runs)});
         grow(footprint, *whole);
@@ -51,8 +50,7 @@ DrawList::DrawList(Store& store, const Stage& stage, const glm::dmat4& view, con
         if (draw.surface->blends()) return std::pair(1, -draw.footprint.nearest - draw.footprint.furthest);
         return std::pair(0, by_depth ? draw.footprint.nearest : first_use[draw.surface]);
     };
-    std::stable_sort(draws.begin(), draws.end(),
-                     [&](const Draw& a, const Draw& b) { return rank(a) < rank(b); });
+    std::ranges::stable_sort(draws, [&](const Draw& a, const Draw& b) { return rank(a) < rank(b); });
 }
 
 float DrawList::fitting_point_size(double aspect) const {

@@ -29,8 +29,7 @@ std::vector<Vec4> lamp_rows(std::span<const Stage::Lamp> lamps, const glm::dmat4
         placed.push_back({&light, place, direction_of(glm::dvec3(to_eye[2])), lux});
         total += lux;
     }
-    std::stable_sort(placed.begin(), placed.end(),
-                     [](const Placed& a, const Placed& b) { return a.lux > b.lux; });
+    std::ranges::stable_sort(placed, [](const Placed& a, const Placed& b) { return a.lux > b.lux; });
     placed.resize(std::min(placed.size(), max_lamps));
 
     std::vector<Vec4> rows;

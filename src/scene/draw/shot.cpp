@@ -12,6 +12,8 @@
 #include "scene/draw/lamps.hpp"
 #include "scene/view.hpp"
 
+#include <algorithm>
+
 namespace mural::scene {
 namespace {
 
@@ -197,10 +199,9 @@ Window Shot::window_for(const Tile& tile) const {
 bool Shot::is_blank(const Tile& tile) const {
     const Window around = window_for(tile);
     const auto shows = [&](const auto& each) { return each.footprint.window.overlaps(around); };
-    return !look_.skybox &&
-           std::none_of(list_.draws.begin(), list_.draws.end(), [&](const DrawList::Draw& draw) {
-               return shows(draw) && std::any_of(draw.runs.begin(), draw.runs.end(), shows);
-           });
+    return !look_.skybox && std::ranges::none_of(list_.draws, [&](const DrawList::Draw& draw) {
+        return shows(draw) && std::ranges::any_of(draw.runs, shows);
+    });
 }
 
 void Shot::draw_surfaces(const Tile& tile, Purpose purpose) {

@@ -130,9 +130,7 @@ private:
         for (prefixes.next_line(); prefixes.line_has_more();) {
             const std::string_view name =
                 model.attribute(fmt::format("xmlns:{}", prefixes.word()).c_str()).value();
-            if (name.find("/material/") != std::string_view::npos ||
-                name.find("/production/") != std::string_view::npos)
-                continue;
+            if (name.contains("/material/") || name.contains("/production/")) continue;
             fail(ErrorCode::unsupported, "it requires the extension {}, which mural lacks", name);
         }
     }

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "core/workers.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 
@@ -50,17 +51,15 @@ Assets::Assets(const fs::path& model, const LoadOptions& options)
 }
 
 bool Assets::allows(const fs::path& file) const {
-    return std::any_of(roots_.begin(), roots_.end(), [&](const fs::path& root) {
-        return std::mismatch(root.begin(), root.end(), file.begin(), file.end()).first == root.end();
-    });
+    return std::ranges::any_of(
+        roots_, [&](const fs::path& root) { return std::ranges::mismatch(root, file).in1 == root.end(); });
 }
 
 fs::path Assets::find(std::string_view name, const fs::path& base) const {
     std::string written(name);
-    std::replace(written.begin(), written.end(), '\\', '/');
+    std::ranges::replace(written, '\\', '/');
     if (lower_case(written).starts_with("file://")) written.erase(0, std::size("file:/"));
-    if (written.find("://") != std::string::npos)
-        fail(ErrorCode::io, "'{}' is a URL, and mural opens none", name);
+    if (written.contains("://")) fail(ErrorCode::io, "'{}' is a URL, and mural opens none", name);
 
     const fs::path path(std::u8string(written.begin(), written.end()));
     const fs::path bare = path.filename();

@@ -239,9 +239,7 @@ Scene load_with_assimp(std::string_view bytes, Assets& assets) {
     if (file == nullptr) {
         const std::string reason = importer.GetErrorString();
         fail(ErrorCode::bad_model, "{}",
-             reason.find(AI_MEMORYIO_MAGIC_FILENAME) == std::string::npos
-                 ? reason
-                 : "it is damaged, or in another format");
+             reason.contains(AI_MEMORYIO_MAGIC_FILENAME) ? "it is damaged, or in another format" : reason);
     }
     return file->mRootNode != nullptr ? Converter(*file, assets, is_collada).take_scene() : Scene();
 }

@@ -3,6 +3,8 @@
 #include "scene/load/gltf_file.hpp"
 #include "scene/math.hpp"
 
+#include <algorithm>
+
 namespace mural::scene {
 namespace {
 
@@ -17,7 +19,7 @@ void check_requirements(const Json& json) {
         fail(ErrorCode::unsupported, "only version 2 of glTF can be read");
     for (const Json& required : member(json, "extensionsRequired")) {
         const auto name = required.get<std::string>();
-        if (std::find(extensions.begin(), extensions.end(), name) != extensions.end()) continue;
+        if (std::ranges::contains(extensions, name)) continue;
         fail(ErrorCode::unsupported, "it requires the extension {}, which mural lacks", name);
     }
 }

@@ -3,6 +3,8 @@
 #include "scene/load/polygons.hpp"
 #include "scene/load/text_reader.hpp"
 
+#include <algorithm>
+
 namespace mural::scene {
 namespace {
 
@@ -87,8 +89,8 @@ private:
     void finish_colors() {
         if (colors_.empty()) return;
         colors_.resize(polygons_.position_count(), {-1, -1, -1});
-        const bool in_bytes = std::any_of(colors_.begin(), colors_.end(),
-                                          [](const Vec3& c) { return std::max({c[0], c[1], c[2]}) >= 2; });
+        const bool in_bytes =
+            std::ranges::any_of(colors_, [](const Vec3& c) { return std::max({c[0], c[1], c[2]}) >= 2; });
         const float full = in_bytes ? 255 : 1;
         for (const auto& [r, g, b] : colors_) {
             polygons_.colors.push_back(r < 0 ? file_color({1, 1, 1, 1}, 1)

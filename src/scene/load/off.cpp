@@ -17,7 +17,7 @@ std::optional<VertexColor> read_color(TextReader& reader) {
     std::size_t count = 0;
     for (; count < 3 && reader.line_has_more(); ++count) {
         values[count] = reader.number();
-        has_point = has_point || ahead.word().find('.') != std::string_view::npos;
+        has_point = has_point || ahead.word().contains('.');
     }
     if (count < 3) return std::nullopt;
     values[3] = has_point && std::max({values[0], values[1], values[2]}) <= 1 ? 1 : 255;
@@ -42,7 +42,7 @@ Scene load_off(std::string_view bytes, Assets& /*assets*/) {
     const std::int64_t faces = reader.integer();
 
     Polygons polygons;
-    const auto has = [&](char letter) { return letters.find(letter) != std::string_view::npos; };
+    const auto has = [&](char letter) { return letters.contains(letter); };
     const auto any_float = [&] { return static_cast<float>(reader.any_number()); };
     for (std::int64_t i = 0; i < vertices; ++i) {
         next_record(reader);

@@ -165,7 +165,7 @@ void Polygons::split(Mesh whole, const Batch& batch, std::vector<Piece>& pieces)
 
 std::vector<Polygons::Piece> Polygons::take_meshes() {
     const auto is_used = [](const Batch& batch) { return !batch.runs.empty(); };
-    if (std::none_of(batches_.begin(), batches_.end(), is_used) && !positions_.empty()) {
+    if (std::ranges::none_of(batches_, is_used) && !positions_.empty()) {
         batches_[0] = {{counting(positions_.size())}, {}, {{0, 0}}};
     }
 

@@ -36,8 +36,8 @@ Image decode_jpeg(const unsigned char* data, int length) {
     const auto check = [&](int status) {
         // Cameras write harmless oddities, which are warnings. So is a file that ends early.
         const std::string problem = status != 0 ? tjGetErrorStr2(decoder.get()) : "";
-        if (status != 0 && (tjGetErrorCode(decoder.get()) == TJERR_FATAL ||
-                            lower_case(problem).find("premature") != std::string::npos)) {
+        if (status != 0 &&
+            (tjGetErrorCode(decoder.get()) == TJERR_FATAL || lower_case(problem).contains("premature"))) {
             fail(ErrorCode::io, "it is damaged ({})", problem);
         }
     };

@@ -57,7 +57,7 @@ void read_text(std::string_view text, Polygons& polygons) {
 
 /// A binary header may begin with "solid" too, but the count after it has a byte that no text has.
 bool is_binary(std::string_view bytes) {
-    if (bytes.size() < header_bytes) return bytes.find('\0') != std::string_view::npos;
+    if (bytes.size() < header_bytes) return bytes.contains('\0');
     const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
     return !is_utf16 && static_cast<unsigned char>(bytes[header_bytes - 1]) < '\t';
 }

@@ -18,7 +18,7 @@ const char* past_line_end(const char* at, const char* end) {
 
 TextReader::TextReader(std::string_view text) : begin_(text.data()), at_(begin_), end_(begin_ + text.size()) {
     if (text.starts_with("\xEF\xBB\xBF")) at_ += 3;
-    if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+    if (text.substr(0, 4).contains('\0')) {
         fail(ErrorCode::bad_model, "it is binary or UTF-16, where text is expected: save it as UTF-8");
     }
 }
@@ -68,9 +68,8 @@ void TextReader::reject(std::string_view problem) const {
 void TextReader::reject_number(const char* first) {
     at_ = first;
     std::string found(word().substr(0, 40));
-    std::replace_if(found.begin(), found.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-    if (found.find(',') == std::string::npos)
-        reject(fmt::format("'{}' is not a number that can stand here", found));
+    std::ranges::replace_if(found, [](char c) { return c < ' ' || c > '~'; }, '?');
+    if (!found.contains(',')) reject(fmt::format("'{}' is not a number that can stand here", found));
     reject(fmt::format(
         "'{}' has a comma, but numbers take a decimal point and spaces between them: export the file "
         "again with an English number format",

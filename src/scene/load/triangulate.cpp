@@ -60,9 +60,9 @@ void triangulate(std::span<const glm::dvec3> corners, std::vector<std::array<std
         const std::size_t b = next[a];
         const std::size_t c = next[b];
         const bool hopeless = misses >= left;
-        if (!hopeless && (plane.turn(a, b, c) <= 0 ||
-                          std::any_of(dents.begin(), dents.end(),
-                                      [&](std::size_t dent) { return plane.covers(a, b, c, dent); }))) {
+        if (!hopeless && (plane.turn(a, b, c) <= 0 || std::ranges::any_of(dents, [&](std::size_t dent) {
+                              return plane.covers(a, b, c, dent);
+                          }))) {
             a = b;
             ++misses;
             continue;

@@ -32,7 +32,7 @@ Painter instanced(const Stage& /*stage*/) {
 Painter indirect(const Stage& /*stage*/) {
     const Star star;
     std::array<GLuint, Star::vertices> indices{};
-    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::iota(indices, 0);
     make_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices.data());
     const std::array<GLuint, 10> commands{18, 1, 0, 0, 0, 18, 2, 18, 0, 0};
     make_buffer(GL_DRAW_INDIRECT_BUFFER, sizeof commands, commands.data());
