@@ -1,4 +1,5 @@
 if(NOT TARGET GTest::gmock)
     set(INSTALL_GTEST OFF CACHE BOOL "")
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
     add_subdirectory(/usr/src/googletest ${CMAKE_BINARY_DIR}/googletest EXCLUDE_FROM_ALL SYSTEM)
 endif()
