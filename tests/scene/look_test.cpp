@@ -122,6 +122,15 @@ TEST(Look, AFarTextureIsAveragedInLinearLight) {
                 1);
 }
 
+TEST(Look, OfATextureOneTexelAcrossIsAveragedInTheSameWay) {
+    for (const Size size : {Size{1, 1024}, Size{1024, 1}}) {
+        const auto dashes = std::make_shared<Image>(size, PixelFormat{Channels::gray});
+        for (int i = 0; i < 1024; ++i) dashes->view().data[i] = i % 4 < 2 ? 0 : 255;
+        EXPECT_NEAR(middle(draw(scene_of(rectangle(2, 2), {.base_color_map = {dashes}, .unlit = true})))[1],
+                    188, 2);
+    }
+}
+
 TEST(Look, ASingleSidedSurfaceHasNoBackAndADoubleSidedOneIsLitThere) {
     const Camera behind{.position = {0, 0, -2}, .focal_point = {}};
     const Camera before{.position = {0, 0, 2}, .focal_point = {}};

@@ -2,6 +2,7 @@
 
 #include <mural/sizing.hpp>
 
+#include "core/simd.hpp"
 #include "core/srgb.hpp"
 #include "embedded/display_glsl.hpp"
 #include "embedded/fragment_glsl.hpp"
@@ -11,27 +12,47 @@
 #include "gl/texture_state.hpp"
 #include "scene/draw/panorama.hpp"
 
+#include <cstring>
+
 namespace mural::scene {
 namespace {
 
-/// The next mipmap level of 8-bit RGBA. A software renderer takes ten times as long to draw it.
-Image halved(ImageView image, bool is_encoded) {
-    const SrgbTables& curve = SrgbTables::get();
-    Image half({std::max(image.size.width / 2, 1), std::max(image.size.height / 2, 1)}, image.format);
-    const int right = image.size.width > 1 ? 4 : 0;
-    for (int y = 0; y < half.size().height; ++y) {
-        const std::uint8_t* above = image.row(2 * y);
-        const std::uint8_t* below = image.row(std::min(2 * y + 1, image.size.height - 1));
-        std::uint8_t* out = half.view().row(y);
-        for (int x = half.size().width; x > 0; --x, above += 8, below += 8, out += 4) {
-            for (int i = 0; i < 4; ++i)
-                out[i] = (above[i] + above[i + right] + below[i] + below[i + right] + 2) / 4;
-            for (int i = 0; i < 3 && is_encoded; ++i) {
-                out[i] = curve.encode_byte(
-                    0.25F * (curve.decode_byte(above[i]) + curve.decode_byte(above[i + right]) +
-                             curve.decode_byte(below[i]) + curve.decode_byte(below[i + right])));
-            }
+MURAL_VECTORISED void average(const std::uint8_t* __restrict above, const std::uint8_t* __restrict below,
+                              std::size_t count, std::uint8_t* __restrict out) {
+    for (std::size_t x = 0; x < count; ++x) {
+        for (std::size_t i = 0; i < 4; ++i) {
+            const std::size_t left = 8 * x + i;
+            out[4 * x + i] = (above[left] + above[left + 4] + below[left] + below[left + 4] + 2) / 4;
         }
+    }
+}
+
+/// Corrects the colours of `average` for the sRGB curve, which changes nothing where all four are alike.
+void weigh_by_light(const std::uint8_t* above, const std::uint8_t* below, std::size_t count,
+                    std::uint8_t* out) {
+    const SrgbTables& curve = SrgbTables::get();
+    for (; count > 0; --count, above += 8, below += 8, out += 4) {
+        if (std::memcmp(above, below, 8) == 0 && std::memcmp(above, above + 4, 4) == 0) continue;
+        for (int i = 0; i < 3; ++i) {
+            out[i] =
+                curve.encode_byte(0.25F * (curve.decode_byte(above[i]) + curve.decode_byte(above[i + 4]) +
+                                           curve.decode_byte(below[i]) + curve.decode_byte(below[i + 4])));
+        }
+    }
+}
+
+/// The next mipmap level of packed 8-bit RGBA. A software renderer takes ten times as long to draw it.
+Image halved(ImageView image, bool is_encoded) {
+    const Size size{std::max(image.size.width / 2, 1), std::max(image.size.height / 2, 1)};
+    Image half(size, image.format);
+    // A single column is read as a row of the same pixels.
+    if (image.size.width == 1) image.size = {image.size.height, 1};
+    const MutableImageView out = MutableImageView::packed(
+        half.view().data, {image.size.width / 2, std::max(image.size.height / 2, 1)}, image.format);
+    for (int y = 0; y < out.size.height; ++y) {
+        const std::uint8_t* below = image.row(std::min(2 * y + 1, image.size.height - 1));
+        average(image.row(2 * y), below, out.size.width, out.row(y));
+        if (is_encoded) weigh_by_light(image.row(2 * y), below, out.size.width, out.row(y));
     }
     return half;
 }
