@@ -115,6 +115,15 @@ TEST(Look, ANormalMapTiltsRightAndUpAlsoWhenMirrored) {
     }
 }
 
+TEST(Look, ADenseMeshIsSmoothedLikeACoarseOne) {
+    const auto ball = [](int segments, int samples) {
+        return draw(scene_of(sphere(segments), unlit({1, 1, 1})), head_on, {},
+                    {.size = {200, 200}, .samples = samples});
+    };
+    EXPECT_EQ(share_differing(ball(256, 4).view(), ball(48, 4).view(), 150), 0);
+    EXPECT_GT(share_differing(ball(256, 4).view(), ball(256, 0).view(), 20), 0.005);
+}
+
 TEST(Look, AFarTextureIsAveragedInLinearLight) {
     const auto stripes = std::make_shared<Image>(Size{1024, 3}, PixelFormat{Channels::gray});
     for (int i = 0; i < 3 * 1024; ++i) stripes->view().data[i] = i % 2 * 255;
@@ -122,7 +131,7 @@ TEST(Look, AFarTextureIsAveragedInLinearLight) {
                 1);
 }
 
-TEST(Look, OfATextureOneTexelAcrossIsAveragedInTheSameWay) {
+TEST(Look, ATextureOneTexelAcrossIsAveragedInTheSameWay) {
     for (const Size size : {Size{1, 1024}, Size{1024, 1}}) {
         const auto dashes = std::make_shared<Image>(size, PixelFormat{Channels::gray});
         for (int i = 0; i < 1024; ++i) dashes->view().data[i] = i % 4 < 2 ? 0 : 255;

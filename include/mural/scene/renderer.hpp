@@ -36,8 +36,9 @@ public:
 
     /// `render_image` for a scene. It sets `alpha` and `layers.projection` itself. Float pictures hold linear
     /// light with no tone mapping. Normals are in the scene's coordinates, and IDs count what is drawn
-    /// from 1. Also throws `bad_model` for a cycle or a damaged mesh, and `invalid_argument` for an
-    /// impossible camera.
+    /// from 1. On llvmpipe, `supersample = 2` takes the place of `samples` for dense meshes, as it is faster.
+    /// Also throws `bad_model` for a cycle or a damaged mesh, and `invalid_argument` for an impossible
+    /// camera.
     RenderReport render(const Scene& scene, const Camera& camera, const Look& look,
                         const Destination& destination, RenderOptions options);
 

@@ -79,6 +79,14 @@ private:
     std::map<NodeId, std::optional<Texture>> textures_;
 };
 
+/// llvmpipe takes up to three times as long for small triangles with four samples as at twice the size.
+bool prefers_supersampling(const Context& context, const RenderOptions& options, const Shot& shot) {
+    constexpr std::int64_t pixels_per_small_triangle = 12;
+    return context.info().renderer.starts_with("llvmpipe") && options.samples > 1 &&
+           options.supersample == 1 &&
+           options.size.area() < pixels_per_small_triangle * shot.triangle_count();
+}
+
 void check_look(const Look& look) {
     if (look.skybox && !look.environment)
         fail(ErrorCode::invalid_argument, "a skybox needs an environment picture");
@@ -143,6 +151,10 @@ RenderReport Renderer::render(const Scene& scene, const Camera& camera, const Lo
                     !layers.depth.empty() || !layers.normals.empty() || !layers.ids.empty()};
     NodePainter painter(store, scene, look, film.size * options.supersample);
     Shot shot(store, scene, Scene::root, camera, look, film, painter.textures());
+    if (prefers_supersampling(store.context(), options, shot)) {
+        options.samples = 0;
+        options.supersample = 2;
+    }
     options.layers.projection = shot.projection();
     options.is_blank = [&](const Tile& tile) { return shot.is_blank(tile); };
     // The shot turns this off while it draws. It has samples averaged in linear light.

@@ -196,6 +196,14 @@ Window Shot::window_for(const Tile& tile) const {
                       1 + std::max(width_of(Primitive::points, tile), width_of(Primitive::lines, tile)));
 }
 
+std::int64_t Shot::triangle_count() const {
+    std::int64_t count = 0;
+    for (const Stage::Item& item : stage_.items) {
+        if (item.mesh->primitive == Primitive::triangles) count += std::ssize(item.mesh->indices) / 3;
+    }
+    return count;
+}
+
 bool Shot::is_blank(const Tile& tile) const {
     const Window around = window_for(tile);
     const auto shows = [&](const auto& each) { return each.footprint.window.overlaps(around); };

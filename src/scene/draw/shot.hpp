@@ -24,6 +24,8 @@ public:
 
     [[nodiscard]] MatrixD projection() const { return to_array(lens_.projection()); }
 
+    /// Whether or not the camera sees them.
+    [[nodiscard]] std::int64_t triangle_count() const;
     /// Whether the tile shows only the background colour.
     [[nodiscard]] bool is_blank(const Tile& tile) const;
     /// Clears and draws the framebuffer that is bound.
