@@ -7,11 +7,16 @@ LABEL_WIDTH = 400
 PLOT_WIDTH = 380
 ROW_HEIGHT = 24
 TOP = 60
+LONGEST_BAR = 15
+"""A higher ratio is cut off here, so that the others stay readable."""
+
+
+def length_of(ratio: float) -> float:
+    return PLOT_WIDTH * min(ratio / LONGEST_BAR, 1)
 
 
 def draw_chart(ratios: dict[str, list[float]], machine: str) -> str:
     """For each kind of work, a bar for its median ratio and a line from its lowest to its highest."""
-    scale = PLOT_WIDTH / max(max(each) for each in ratios.values())
     width, height = LABEL_WIDTH + PLOT_WIDTH + 70, TOP + ROW_HEIGHT * len(ratios) + 12
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -22,8 +27,8 @@ def draw_chart(ratios: dict[str, list[float]], machine: str) -> str:
     ]
     for row, (work, each) in enumerate(ratios.items()):
         y = TOP + ROW_HEIGHT * row
-        length = scale * median(each)
-        low, high = (LABEL_WIDTH + scale * ratio for ratio in [min(each), max(each)])
+        length = length_of(median(each))
+        low, high = (LABEL_WIDTH + length_of(ratio) for ratio in [min(each), max(each)])
         parts += [
             f'<text x="{LABEL_WIDTH - 8}" y="{y + 14}" text-anchor="end">{escape(work)}</text>',
             f'<rect x="{LABEL_WIDTH}" y="{y}" width="{length:.1f}" height="18" fill="#7aaede"/>',

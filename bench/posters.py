@@ -64,7 +64,8 @@ def gigapixel(bench: Bench) -> None:
     """32768 x 32768 against VTK"""
     for model in bench.models:
         camera = bench.camera(model)
-        peer, own = race([bench.vtk(model, 32768), bench.poster(model, "32768x32768", *camera)], 1)
+        peer = run(bench.vtk(model, 32768))  # It is long enough to even out by itself.
+        own = race([bench.poster(model, "32768x32768", *camera)], bench.rounds)[0]
         bench.compare("32768 x 32768 PNG, against VTK", model, peer, own, "8, in 300 MB")
         print(f"  {stages(own)}")
 
