@@ -48,7 +48,7 @@ public:
         ComPtr<IDirect3D9> direct3d;
         direct3d.Attach(Direct3DCreate9(D3D_SDK_VERSION));
         check(direct3d ? S_OK : E_FAIL, "start Direct3D 9");
-        D3DPRESENT_PARAMETERS unseen{};
+        D3DPRESENT_PARAMETERS unseen{};  // NOLINT(bugprone-invalid-enum-default-initialization): set below.
         unseen.BackBufferWidth = unseen.BackBufferHeight = 1;
         unseen.SwapEffect = D3DSWAPEFFECT_DISCARD;
         unseen.Windowed = TRUE;

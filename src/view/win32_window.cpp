@@ -199,7 +199,7 @@ private:
     /// Has the messages of exactly these windows pass through `intercept`.
     void watch(const std::vector<HWND>& windows) {
         for (HWND window : std::exchange(watched_, windows)) {
-            if (std::find(windows.begin(), windows.end(), window) == windows.end())
+            if (std::ranges::find(windows, window) == windows.end())
                 RemoveWindowSubclass(window, intercept, id());
         }
         for (HWND window : windows) SetWindowSubclass(window, intercept, id(), 0);

@@ -39,8 +39,7 @@ Image read_png(const std::filesystem::path& path) {
         {GUID_WICPixelFormat48bppRGB, format_with(3, Sample::u16)},
         {GUID_WICPixelFormat64bppRGBA, format_with(4, Sample::u16)},
     }};
-    const auto found =
-        std::find_if(formats.begin(), formats.end(), [&](const auto& entry) { return entry.first == id; });
+    const auto found = std::ranges::find_if(formats, [&](const auto& entry) { return entry.first == id; });
     if (found == formats.end())
         throw std::runtime_error("cannot " + doing + ": its pixel format is unexpected");
 
