@@ -19,6 +19,16 @@ void* xlib() {
     return library;
 }
 
+/// Windows come and go, so errors are to be expected. Xlib's own handler would end the process.
+int note_error(Display* /*display*/, XErrorEvent* error) {
+    static bool has_said = false;
+    if (error->error_code == BadAccess && !std::exchange(has_said, true))
+        say("another program has that key: choose one with --key");
+    return 0;
+}
+
+}  // namespace
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name being declared.
 #define IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(xlib(), #name))
 
@@ -41,16 +51,6 @@ struct Xlib {
     IMPORT(XSync);
     IMPORT(XkbSetDetectableAutoRepeat);
 };
-
-/// Windows come and go, so errors are to be expected. Xlib's own handler would end the process.
-int note_error(Display* /*display*/, XErrorEvent* error) {
-    static bool has_said = false;
-    if (error->error_code == BadAccess && !std::exchange(has_said, true))
-        say("another program has that key: choose one with --key");
-    return 0;
-}
-
-}  // namespace
 
 class Desktop::Connection : public Xlib {
 public:
