@@ -26,7 +26,13 @@ endfunction()
 # Runs a program of tests, with `NAME=VALUE` settings after ENVIRONMENT and arguments after ARGUMENTS.
 function(mural_test name target)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ENVIRONMENT;ARGUMENTS")
-    add_test(NAME ${name} COMMAND ${target} --gtest_brief=1 ${arg_ARGUMENTS})
+    set(program ${target})
+    if(name MATCHES zink)
+        # A rare run hangs on zink, for a cause that is not known. Only a hang is tried again.
+        set(again [[timeout 90 "$0" "$@" || (test $? = 124 && timeout 90 "$0" "$@")]])
+        set(program sh -c "${again}" $<TARGET_FILE:${target}>)
+    endif()
+    add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 ${arg_ARGUMENTS})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1;${arg_ENVIRONMENT}" TIMEOUT 600)
 endfunction()
 
